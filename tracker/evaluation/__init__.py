@@ -1,0 +1,1 @@
+"""One-pass evaluation on sequences in OTB's layout."""

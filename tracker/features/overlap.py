@@ -1,0 +1,22 @@
+"""Overlap between many boxes at once. Arrays hold one x, y, w, h row per box."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def iou(first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
+    """Intersection over union, broadcast over all but the last axis."""
+    a, b = np.asarray(first, np.float64), np.asarray(second, np.float64)
+    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    shared = sides.clip(0).prod(-1)
+    return shared / np.maximum(a[..., 2:].prod(-1) + b[..., 2:].prod(-1) - shared, 1e-12)
+
+
+def suppress(boxes: NDArray, scores: NDArray, most_overlap: float) -> list[int]:
+    """Greedy non-maximum suppression: the rows to keep, best first."""
+    kept, waiting = [], np.argsort(-scores)
+    while len(waiting):
+        best, waiting = waiting[0], waiting[1:]
+        kept.append(int(best))
+        waiting = waiting[iou(boxes[best], boxes[waiting]) <= most_overlap]
+    return kept

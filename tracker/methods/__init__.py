@@ -1,0 +1,1 @@
+"""The tracking methods, behind one protocol, one registry and one loop."""

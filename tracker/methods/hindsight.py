@@ -1,0 +1,64 @@
+"""Improving a target's boxes and labels once all of its frames have been seen."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from tracker.boxes import Box
+from tracker.methods.loop import Step, recogniser_for
+from tracker.methods.recipe import Recipe
+from tracker.results import Observation, State
+
+
+def refine(steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
+    """`steps` are one loop's, in the order in which it made them."""
+    seen = _spread_corrections(steps)
+    seen = _bridge_gaps(seen, recipe.settings.lost_after)
+    return _relabel(seen, steps, recipe)
+
+
+def _spread_corrections(steps: Sequence[Step]) -> list[Observation]:
+    """The drift that a look corrects grew over all the frames since the look before it."""
+    seen = [step.seen for step in steps]
+    looks = [index for index, step in enumerate(steps) if step.looked]
+    for before, look in pairwise(looks):
+        box, carried = seen[look].box, steps[look].carried
+        if box is None or carried is None:
+            continue
+        for index in range(before + 1, look):
+            if between := seen[index].box:
+                share = (index - before) / (look - before)
+                dx, dy = np.subtract(box.centre, carried.centre) * share
+                w, h = between.w * (box.w / carried.w) ** share, between.h * (box.h / carried.h) ** share
+                seen[index] = replace(seen[index], box=between.moved(dx, dy).resized(w, h))
+    return seen
+
+
+def _bridge_gaps(seen: list[Observation], longest: int) -> list[Observation]:
+    """Across a short gap, a line to where the target came back beats any prediction."""
+    seen = list(seen)
+    tracked: list[tuple[int, Box]] = [
+        (index, one.box) for index, one in enumerate(seen) if one.box and one.state is State.TRACKED
+    ]
+    for (before, first), (after, last) in pairwise(tracked):
+        if after - before <= longest + 1:
+            for index in range(before + 1, after):
+                box = first.towards(last, (index - before) / (after - before))
+                seen[index] = replace(seen[index], box=box, state=State.OCCLUDED)
+    return seen
+
+
+def _relabel(seen: list[Observation], steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
+    """Each frame takes the label of the nearest crop, on the best path through all the crops."""
+    recogniser = recogniser_for(recipe)
+    crops = {index: step.costs for index, step in enumerate(steps) if step.costs is not None}
+    if recogniser is None or not crops:
+        return seen
+    namings = recogniser.review(np.array(list(crops.values())))
+    nearest = np.interp(range(len(seen)), list(crops), range(len(crops))).round().astype(int)
+    return [
+        replace(one, label=namings[crop].label, label_confidence=namings[crop].confidence)
+        for one, crop in zip(seen, nearest, strict=True)
+    ]

@@ -1,0 +1,127 @@
+"""The closed loop that every method runs.
+
+    frame -> locate (given the category so far) -> crop -> class costs -> Viterbi -> category
+                ^------------------------------------------------------------------------'
+
+The loop alone owns the states, when to learn, and when to search again.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tracker.boxes import Box
+from tracker.methods.protocol import Proposal
+from tracker.methods.recipe import Recipe
+from tracker.methods.sweep import sweep
+from tracker.recognition.recogniser import Naming, Recogniser
+from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
+
+SMALLEST_SIDE = 2.0
+VELOCITY_RATE = 0.2  # how fast the estimate follows the target
+VELOCITY_DECAY = 0.95  # per frame of prediction
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What the loop saw on one frame, and what hindsight needs to improve on it."""
+
+    seen: Observation
+    looked: bool = True
+    carried: Box | None = None
+    costs: Floats | None = None
+
+
+class Loop:
+    """Follows and names one target, seeing only the past."""
+
+    def __init__(self, recipe: Recipe, frame: Image, box: Box) -> None:
+        self._settings, self._classifier = recipe.settings, recipe.classifier
+        self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
+        self._view = Box(0, 0, frame.shape[1], frame.shape[0])
+        self._box = box
+        self._velocity = np.zeros(2)
+        self._missing_for = 0
+        self._recogniser = recogniser_for(recipe)
+        self._naming = Naming()
+        self._recognise_in = 0
+        self.first = self._tracked(frame, Proposal(box, 1.0))
+
+    def step(self, frame: Image) -> Step:
+        if self._missing_for:
+            return self._search(frame)
+        proposal = self._locator.locate(frame, self._box, self._category)
+        if not self._is_credible(proposal, self._settings.hold_above):
+            self._sweep = sweep(self._box, self._locator.reach, frame.shape[1], frame.shape[0])
+            return self._missing(proposal)
+        motion = np.subtract(proposal.box.centre, self._box.centre)
+        self._velocity += VELOCITY_RATE * (motion - self._velocity)
+        return self._accept(frame, proposal)
+
+    @property
+    def _category(self) -> str | None:
+        return None if self._naming.label in (UNKNOWN, OTHER) else self._naming.label
+
+    def _is_credible(self, proposal: Proposal, level: float) -> bool:
+        return proposal.confidence >= level and proposal.box.share_inside(self._view) > 0.25
+
+    def _search(self, frame: Image) -> Step:
+        """Look where the target is expected, and at one more tile of the frame."""
+        if self._missing_for % self._settings.search_every:
+            return self._missing(Proposal(self._box, 0.0))
+        near = self._locator.search(frame, self._box, self._category)
+        if self._is_credible(near, self._settings.regain_above):
+            return self._accept(frame, near)
+        far = self._locator.search(frame, next(self._sweep), self._category)
+        if self._is_credible(far, self._settings.regain_elsewhere_above):
+            self._velocity[:] = 0
+            return self._accept(frame, far)
+        return self._missing(near)
+
+    def _accept(self, frame: Image, proposal: Proposal) -> Step:
+        box = proposal.box
+        w, h = min(max(box.w, SMALLEST_SIDE), self._view.w), min(max(box.h, SMALLEST_SIDE), self._view.h)
+        if (w, h) != (box.w, box.h):
+            proposal = replace(proposal, box=box.resized(w, h))
+        self._box, self._missing_for = proposal.box, 0
+        self._locator.accept(frame, proposal)
+        if proposal.confidence >= self._settings.learn_above:
+            self._locator.learn(frame, proposal)
+        return self._tracked(frame, proposal)
+
+    def _tracked(self, frame: Image, proposal: Proposal) -> Step:
+        costs = self._recognise(frame, proposal)
+        inside = proposal.inside
+        if self._settings.inside and self._classifier and costs is not None:
+            inside = inside or Inside()
+            named = {f"cost {x}": float(c) for x, c in zip(self._classifier.labels, costs, strict=True)}
+            inside = replace(inside, values={**inside.values, **named})
+        seen = Observation(proposal.box, State.TRACKED, float(proposal.confidence), *self._naming, inside)
+        return Step(seen, proposal.looked, proposal.carried, costs)
+
+    def _recognise(self, frame: Image, proposal: Proposal) -> Floats | None:
+        self._recognise_in -= 1
+        if not (self._classifier and self._recogniser) or self._recognise_in > 0:
+            return None
+        costs = self._classifier.costs(frame, proposal.box)
+        self._naming = self._recogniser.observe(costs)
+        urgent = self._naming.label == UNKNOWN or self._classifier.class_set.morphing or self._settings.inside
+        self._recognise_in = 1 if urgent else self._settings.recognise_every
+        return costs
+
+    def _missing(self, proposal: Proposal) -> Step:
+        self._missing_for += 1
+        if self._is_credible(proposal, self._settings.follow_above):
+            self._box = proposal.box.resized(self._box.w, self._box.h)
+        elif self._box.share_inside(self._view) > 0.5:
+            self._box = self._box.moved(*self._velocity)
+        self._velocity *= VELOCITY_DECAY
+        lost = self._missing_for > self._settings.lost_after or self._box.share_inside(self._view) <= 0.5
+        box, state = (None, State.LOST) if lost else (self._box, State.OCCLUDED)
+        return Step(Observation(box, state, float(proposal.confidence), *self._naming, proposal.inside))
+
+
+def recogniser_for(recipe: Recipe) -> Recogniser | None:
+    if recipe.classifier is None:
+        return None
+    return Recogniser(recipe.classifier.labels, recipe.settings, morphing=recipe.class_set.morphing)

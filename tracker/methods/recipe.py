@@ -1,0 +1,50 @@
+"""A user's choices of method, class set, effort and settings, checked and loaded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tracker.errors import OptionError
+from tracker.files import PathLike
+from tracker.methods.protocol import Method
+from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD, EFFORTS, load_method
+from tracker.methods.settings import Settings, changed
+from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
+from tracker.recognition.classifier import Classifier
+
+Classes = ClassSet | PathLike | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    method: Method
+    class_set: ClassSet
+    settings: Settings
+
+    @classmethod
+    def choose(
+        cls,
+        method: str = DEFAULT_METHOD,
+        classes: Classes = "voc",
+        effort: str = DEFAULT_EFFORT,
+        settings: Mapping[str, object] | None = None,
+    ) -> Recipe:
+        if effort not in EFFORTS:
+            raise OptionError(f"unknown effort {effort!r}; choose from {', '.join(EFFORTS)}")
+        parts = load_method(method)
+        return cls(method, parts, _class_set(classes), changed(parts.efforts[effort], settings or {}))
+
+    @cached_property
+    def classifier(self) -> Classifier | None:
+        return Classifier(self.method.describer(), self.class_set) if self.class_set.kinds else None
+
+
+def _class_set(classes: Classes) -> ClassSet:
+    if isinstance(classes, ClassSet):
+        return classes
+    if isinstance(classes, str):
+        return BUILT_IN.get(classes) or subset(classes.split(","))
+    return subset(classes)

@@ -1,0 +1,47 @@
+"""The loop's settings, which each method extends with its own, and a user's changes to them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Annotated, TypeVar
+
+from annotated_types import Ge, Interval
+
+from tracker.errors import OptionError
+from tracker.recognition.recogniser import RecognitionSettings
+
+Share = Annotated[float, Interval(ge=0, le=1)]
+Count = Annotated[int, Ge(1)]
+
+
+@dataclass(frozen=True)
+class Settings(RecognitionSettings):
+    # Levels of confidence.
+    follow_above: Share = 0.15  # while occluded, the prediction follows proposals above this
+    hold_above: Share = 0.3  # below this, a tracked target becomes occluded
+    regain_above: Share = 0.5  # a missing target is found again where it was expected
+    learn_above: Share = 0.6
+    regain_elsewhere_above: Share = 0.85
+    # Spans, in frames.
+    lost_after: Count = 30
+    search_every: Count = 1  # while the target is missing
+    recognise_every: Count = 10  # once the category is decided
+    inside: bool = False  # keep the method's workings, to draw and export
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def changed(settings: S, changes: Mapping[str, object]) -> S:
+    """The settings with a user's values, which may be text, checked against each field's type."""
+    if not changes:
+        return settings
+    from pydantic import TypeAdapter, ValidationError
+
+    values = asdict(settings)
+    for name in changes.keys() - values.keys():
+        raise OptionError(f"unknown setting {name!r}; this method has: {', '.join(sorted(values))}")
+    try:
+        return TypeAdapter(type(settings)).validate_python({**values, **changes})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise OptionError(f"setting {first['loc'][0]}={first['input']}: {first['msg'].lower()}") from None

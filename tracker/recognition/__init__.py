@@ -1,0 +1,1 @@
+"""Naming a target: class sets, exemplar costs and Viterbi (Fan, Shen and Wu, section III.C)."""

@@ -1,0 +1,59 @@
+"""The sets of classes that a target can be named from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tracker.errors import OptionError
+from tracker.results import Image
+
+# The kinds that the shipped banks and the detector know, in the detector's order.
+VOC_KINDS = (
+    "aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair", "cow",
+    "dining table", "dog", "horse", "motorbike", "person", "potted plant", "sheep", "sofa", "train",
+    "tv monitor",
+)  # fmt: skip
+BACKGROUND = "background"  # the banks' kind for scenery and for parts of things
+
+
+@dataclass(frozen=True, eq=False)
+class ClassSet:
+    """Labels, each standing for one or more kinds of a bank. The bank's other kinds are `other`."""
+
+    name: str
+    kinds: Mapping[str, tuple[str, ...]]
+    bank: str = "objects"
+    morphing: bool = False  # whether a target is expected to change its class
+    pictures: Mapping[str, Sequence[Image]] = field(default_factory=dict)  # a user's own, by label
+
+    def label_of(self, kind: str) -> str | None:
+        return next((label for label, kinds in self.kinds.items() if kind in kinds), None)
+
+
+def _each_its_own(*kinds: str) -> dict[str, tuple[str, ...]]:
+    return {kind: (kind,) for kind in kinds}
+
+
+_QUADRUPED = {"quadruped": ("cat", "cow", "dog", "horse", "sheep")}
+VOC = ClassSet("voc", _each_its_own(*VOC_KINDS))
+BASIC = ClassSet("basic", _each_its_own("aeroplane", "boat", "car", "person") | _QUADRUPED)
+HANDS = ClassSet("hands", _each_its_own("rock", "paper", "scissors"), bank="hands", morphing=True)
+NONE = ClassSet("none", {})
+BUILT_IN = {class_set.name: class_set for class_set in (VOC, BASIC, HANDS, NONE)}
+
+
+def subset(names: Sequence[str]) -> ClassSet:
+    """Some of the classes of `voc` and `basic`. Case and spaces do not count: "pottedplant" will do."""
+    known = {**VOC.kinds, **BASIC.kinds}
+    by_letters = {label.replace(" ", ""): label for label in known}
+    labels = []
+    for name in names:
+        letters = "".join(filter(str.isalpha, name.lower()))
+        if letters not in by_letters:
+            raise OptionError(
+                f"unknown class {name.strip()!r}; give {', '.join(BUILT_IN)}, a folder of pictures, "
+                f"or some of: {', '.join(known)}"
+            )
+        labels.append(by_letters[letters])
+    # A kind that is chosen by name keeps that name, so "dog,quadruped" tells dogs from the rest.
+    kinds = {label: tuple(k for k in known[label] if k == label or k not in labels) for label in labels}
+    return ClassSet(",".join(kinds), {label: members for label, members in kinds.items() if members})

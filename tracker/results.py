@@ -1,0 +1,160 @@
+"""What tracking is asked for and what it gives back, as plain immutable values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.boxes import Box
+
+Image = NDArray[np.uint8]  # rows x columns x BGR
+Floats = NDArray[np.float32]
+
+UNKNOWN = "unknown"  # the label until the category is decided
+OTHER = "other"  # decided, and none of the chosen classes
+
+
+class State(StrEnum):
+    TRACKED = "tracked"
+    OCCLUDED = "occluded"  # the box is a prediction
+    LOST = "lost"  # there is no box
+
+
+@dataclass(frozen=True, slots=True)
+class Inside:
+    """A method's workings on one frame, in frame pixels. Kept only with the setting `inside`."""
+
+    points: Floats | None = None  # n x 2: matched points or particles
+    inner: Box | None = None
+    outer: Box | None = None
+    runners_up: tuple[Box, ...] = ()
+    picture: Image | None = None  # a small inset, such as the current filters
+    values: Mapping[str, float] = field(default_factory=dict)  # energies and class costs
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One target on one frame."""
+
+    box: Box | None
+    state: State
+    confidence: float
+    label: str = UNKNOWN
+    label_confidence: float = 0.0
+    inside: Inside | None = None
+
+
+ABSENT = Observation(None, State.LOST, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Keyframe:
+    frame: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Something to follow, as the boxes that the user gave for it."""
+
+    keyframes: tuple[Keyframe, ...]
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    box: Box
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """A target's observations on consecutive frames from `start`. Ids count from 1."""
+
+    id: int
+    target: Target
+    start: int
+    observations: tuple[Observation, ...]
+
+    @property
+    def frames(self) -> range:
+        return range(self.start, self.start + len(self.observations))
+
+    def at(self, frame: int) -> Observation:
+        return self.observations[frame - self.start] if frame in self.frames else ABSENT
+
+    def __iter__(self) -> Iterator[tuple[int, Observation]]:
+        return enumerate(self.observations, self.start)
+
+    @property
+    def label(self) -> str:
+        """The label that it carries on most frames."""
+        labels = [seen.label for seen in self.observations if seen.box and seen.label != UNKNOWN]
+        return max(dict.fromkeys(labels), key=labels.count, default=UNKNOWN)
+
+    @property
+    def title(self) -> str:
+        """What captions call it."""
+        label = "target" if self.label in (UNKNOWN, OTHER) else self.label
+        return self.target.name or f"{label} {self.id}"
+
+
+class EventKind(StrEnum):
+    APPEARS = "appears"
+    LEAVES = "leaves"
+    HIDDEN = "hidden"
+    RETURNS = "returns"
+    CHANGES_LABEL = "changes label"
+    PASSES_BEHIND = "passes behind"
+    GETS_IN = "gets in"
+    ROUND = "round"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    frame: int
+    kind: EventKind
+    ids: tuple[int, ...]  # the tracks involved, subject first
+    caption: str
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """All that pass one learns of a clip: enough to draw or export it without tracking again."""
+
+    clip_name: str
+    width: int
+    height: int
+    start: int  # the first frame tracked
+    times: tuple[float, ...]  # of each tracked frame, in seconds from the clip's first frame
+    method: str
+    classes: str
+    tracks: tuple[Track, ...]
+    events: tuple[Event, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def frames(self) -> range:
+        return range(self.start, self.start + len(self.times))
+
+    def time(self, frame: int) -> float:
+        return self.times[frame - self.start]
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Sent after each frame. Raise from the callback to stop the job; nothing is left behind."""
+
+    stage: str  # "tracking" or "rendering"
+    done: int
+    total: int
+    image: Image | None = None  # while tracking: the frame, and what is seen on it by track id
+    seen: Mapping[int, Observation] = field(default_factory=dict)
+
+
+OnProgress = Callable[[Progress], None]

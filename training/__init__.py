@@ -1,0 +1,1 @@
+"""Builds models/ from public data. Only the network needs PyTorch."""
