@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import cv2
 
 from tracker.boxes import Box
-from tracker.recognition.class_sets import VOC_KINDS
+from tracker.network.kinds import VOC_KINDS
 from tracker.results import Image
 
 KIND_BY_VOC_NAME = {kind.replace(" ", ""): kind for kind in VOC_KINDS}

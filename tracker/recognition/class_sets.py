@@ -4,14 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tracker.errors import OptionError
+from tracker.network.kinds import VOC_KINDS
 from tracker.results import Image
 
-# The kinds that the shipped banks and the detector know, in the detector's order.
-VOC_KINDS = (
-    "aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair", "cow",
-    "dining table", "dog", "horse", "motorbike", "person", "potted plant", "sheep", "sofa", "train",
-    "tv monitor",
-)  # fmt: skip
 BACKGROUND = "background"  # the banks' kind for scenery and for parts of things
 
 

@@ -1,0 +1,15 @@
+"""The network's embedding as a describer."""
+
+from tracker.boxes import Box
+from tracker.features.crops import crop
+from tracker.network.heads import embed
+from tracker.results import Floats, Image
+
+SIZE, CONTEXT = (112, 112), 1.1  # as in training
+
+
+class EmbeddingDescriber:
+    name = "embedding"
+
+    def describe(self, frame: Image, box: Box) -> Floats:
+        return embed(crop(frame, box.grown(CONTEXT), SIZE))

@@ -1,0 +1,67 @@
+"""The three heads, on pictures that are already cut to size: BGR, with sides that are multiples of PATCH."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.files import MODELS
+from tracker.network.session import open_session
+from tracker.results import Floats, Image
+
+PATCH = 14  # pixels to a cell
+GREY = 115  # what training showed beyond a picture's edge
+SEARCH_ROLE = np.array([[0, 0, 1]], np.float32)
+NO_ROLE = np.zeros((1, 3), np.float32)
+
+
+class Cells(NamedTuple):
+    """A dense head's answer, one row per cell in reading order."""
+
+    boxes: Floats  # x, y, w, h in the input's pixels
+    scores: Floats
+
+
+def template_tokens(template: Image, cover: NDArray) -> Floats:
+    """`cover` is the share of each cell that the target's box covers."""
+    inside = cover.ravel()
+    roles = np.stack([inside, 1 - inside, np.zeros_like(inside)], axis=1, dtype=np.float32)
+    return _run("tokens", picture=template, roles=roles)
+
+
+def match(template: Floats, search: Image, margin: int = 0) -> Cells:
+    """Scores: the expected IoU with the target; that it is the same instance, not just the same class.
+
+    Leaving out a `margin` of cells on every side saves their share of the time.
+    """
+    grid = _grid(search, SEARCH_ROLE)
+    grid = grid[margin : grid.shape[0] - margin, margin : grid.shape[1] - margin]
+    cells = _dense("match", grid, template)
+    cells.boxes[:, :2] += margin * PATCH
+    return cells
+
+
+def detect(picture: Image) -> Cells:
+    """Scores: the expected IoU with an object of each VOC class."""
+    return _dense("detect", _grid(picture, NO_ROLE))
+
+
+def embed(picture: Image) -> Floats:
+    """A unit vector."""
+    return _run("embed", tokens=_run("trunk", tokens=_run("tokens", picture=picture, roles=NO_ROLE)))
+
+
+def _grid(picture: Image, role: Floats) -> Floats:
+    tokens = _run("tokens", picture=picture, roles=role)
+    return tokens.reshape(picture.shape[0] // PATCH, picture.shape[1] // PATCH, -1)
+
+
+def _dense(head: str, grid: Floats, *before: Floats) -> Cells:
+    tokens = grid.reshape(-1, grid.shape[2])
+    mixed = _run("trunk", tokens=np.concatenate([*before, tokens]))
+    rows = _run(head, cells=mixed[-len(tokens) :].reshape(grid.shape))
+    return Cells(rows[:, :4], rows[:, 4:])
+
+
+def _run(graph: str, **inputs: NDArray) -> Floats:
+    return open_session(MODELS / f"network-{graph}.onnx").run(None, inputs)[0]

@@ -1,0 +1,20 @@
+"""Running an ONNX model on the CPU."""
+
+from functools import cache
+from pathlib import Path
+
+import onnxruntime
+
+from tracker.cores import available_cores
+
+MOST_THREADS = 4  # the matrices are too small for more
+
+
+@cache
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(available_cores(), MOST_THREADS)
+    # A thread that spins between looks would take its core from the decoder.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

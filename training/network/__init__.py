@@ -1,0 +1,1 @@
+"""The network: its PyTorch definition, its training and its export to ONNX."""
