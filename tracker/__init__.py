@@ -1,1 +1,56 @@
-"""Followspot."""
+"""Follow and name anything in a video.
+
+import tracker
+
+result = tracker.track("clip.mp4", box=(120, 80, 64, 48))
+result.render("annotated.mp4")
+result.save("tracks.csv")
+
+live = tracker.create("hybrid", classes="voc")
+live.init(first_frame, (120, 80, 64, 48))
+seen = live.update(next_frame)  # .box .state .confidence .label
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tracker.boxes import Box
+from tracker.errors import (
+    BoxError,
+    ClipError,
+    DataError,
+    NothingFoundError,
+    OptionError,
+    OutputError,
+    TrackerError,
+)
+
+if TYPE_CHECKING:
+    from tracker.api.comparison import Comparison, compare
+    from tracker.api.live import LiveTracker, create, warm_up
+    from tracker.api.result import Result, load
+    from tracker.api.tracking import detect, track
+    from tracker.recognition.class_sets import ClassSet
+    from tracker.recognition.own_classes import classes_from_pictures, load_classes, save_classes
+    from tracker.results import Detection, Event, Keyframe, Observation, Progress, State, Target, Track
+    from tracker.video.reading import open_clip
+
+__all__ = [
+    "Box", "BoxError", "ClassSet", "ClipError", "Comparison", "DataError", "Detection", "Event", "Keyframe",
+    "LiveTracker", "NothingFoundError", "Observation", "OptionError", "OutputError", "Progress", "Result",
+    "State", "Target", "Track", "TrackerError", "classes_from_pictures", "compare", "create", "detect",
+    "load", "load_classes", "open_clip", "save_classes", "track", "warm_up",
+]  # fmt: skip
+
+# Searched in this order, lightest first, when a name is first used, so that `import tracker` is quick.
+_HOMES = (
+    "results", "recognition.class_sets", "video.reading", "api.live", "api.result", "api.tracking",
+    "api.comparison", "recognition.own_classes",
+)  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    for home in _HOMES if name in __all__ else ():
+        if found := getattr(import_module(f"tracker.{home}"), name, None):
+            return found
+    raise AttributeError(f"module 'tracker' has no attribute {name!r}")

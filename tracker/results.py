@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.boxes import Box
+from tracker.errors import OptionError
 
 Image = NDArray[np.uint8]  # rows x columns x BGR
 Floats = NDArray[np.float32]
@@ -91,11 +94,16 @@ class Track:
     def __iter__(self) -> Iterator[tuple[int, Observation]]:
         return enumerate(self.observations, self.start)
 
+    def spans(self, *states: State) -> list[range]:
+        """Each run of frames spent in one of these states."""
+        runs = groupby(self.frames, lambda frame: self.at(frame).state in states)
+        return [range(run[0], run[-1] + 1) for wanted, frames in runs if wanted and (run := list(frames))]
+
     @property
     def label(self) -> str:
         """The label that it carries on most frames."""
-        labels = [seen.label for seen in self.observations if seen.box and seen.label != UNKNOWN]
-        return max(dict.fromkeys(labels), key=labels.count, default=UNKNOWN)
+        labels = Counter(seen.label for seen in self.observations if seen.box and seen.label != UNKNOWN)
+        return max(labels, key=labels.__getitem__, default=UNKNOWN)
 
     @property
     def title(self) -> str:
@@ -128,12 +136,14 @@ class Record:
     """All that pass one learns of a clip: enough to draw or export it without tracking again."""
 
     clip_name: str
+    clip_frames: int
     width: int
     height: int
     start: int  # the first frame tracked
     times: tuple[float, ...]  # of each tracked frame, in seconds from the clip's first frame
     method: str
     classes: str
+    effort: str
     tracks: tuple[Track, ...]
     events: tuple[Event, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -141,6 +151,12 @@ class Record:
     @property
     def frames(self) -> range:
         return range(self.start, self.start + len(self.times))
+
+    def track(self, track_id: int) -> Track:
+        for track in self.tracks:
+            if track.id == track_id:
+                return track
+        raise OptionError(f"there is no target {track_id}; the ids are {[track.id for track in self.tracks]}")
 
     def time(self, frame: int) -> float:
         return self.times[frame - self.start]
@@ -150,7 +166,7 @@ class Record:
 class Progress:
     """Sent after each frame. Raise from the callback to stop the job; nothing is left behind."""
 
-    stage: str  # "tracking" or "rendering"
+    stage: str  # "tracking", "rendering" or "exporting"
     done: int
     total: int
     image: Image | None = None  # while tracking: the frame, and what is seen on it by track id

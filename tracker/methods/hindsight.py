@@ -14,9 +14,12 @@ from tracker.results import Observation, State
 
 def refine(steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
     """`steps` are one loop's, in the order in which it made them."""
-    seen = _spread_corrections(steps)
-    seen = _bridge_gaps(seen, recipe.settings.lost_after)
-    return _relabel(seen, steps, recipe)
+    return relabel(refine_boxes(steps, recipe), recipe)
+
+
+def refine_boxes(steps: Sequence[Step], recipe: Recipe) -> list[Step]:
+    seen = _bridge_gaps(_spread_corrections(steps), recipe.settings.lost_after)
+    return [replace(step, seen=one) for step, one in zip(steps, seen, strict=True)]
 
 
 def _spread_corrections(steps: Sequence[Step]) -> list[Observation]:
@@ -50,9 +53,9 @@ def _bridge_gaps(seen: list[Observation], longest: int) -> list[Observation]:
     return seen
 
 
-def _relabel(seen: list[Observation], steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
+def relabel(steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
     """Each frame takes the label of the nearest crop, on the best path through all the crops."""
-    recogniser = recogniser_for(recipe)
+    seen, recogniser = [step.seen for step in steps], recogniser_for(recipe)
     crops = {index: step.costs for index, step in enumerate(steps) if step.costs is not None}
     if recogniser is None or not crops:
         return seen

@@ -6,6 +6,7 @@
 The loop alone owns the states, when to learn, and when to search again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from tracker.recognition.recogniser import Naming, Recogniser
 from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
 
 SMALLEST_SIDE = 2.0
+SAME_OBJECT = 0.6  # IoU
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
 VELOCITY_DECAY = 0.95  # per frame of prediction
 
@@ -47,9 +49,14 @@ class Loop:
         self._recognise_in = 0
         self.first = self._tracked(frame, Proposal(box, 1.0))
 
-    def step(self, frame: Image) -> Step:
+    def step(self, frame: Image, taken: Sequence[Box] = (), leads: Sequence[Box] | None = None) -> Step:
+        """Other targets hold the `taken` boxes on this frame.
+
+        A missing target is looked for at the `leads` if they are given, and else all over the frame.
+        """
+        self._taken = taken
         if self._missing_for:
-            return self._search(frame)
+            return self._search(frame, leads)
         proposal = self._locator.locate(frame, self._box, self._category)
         if not self._is_credible(proposal, self._settings.hold_above):
             self._sweep = sweep(self._box, self._locator.reach, frame.shape[1], frame.shape[0])
@@ -63,19 +70,26 @@ class Loop:
         return None if self._naming.label in (UNKNOWN, OTHER) else self._naming.label
 
     def _is_credible(self, proposal: Proposal, level: float) -> bool:
-        return proposal.confidence >= level and proposal.box.share_inside(self._view) > 0.25
+        box = proposal.box
+        is_free = all(box.iou(other) < SAME_OBJECT for other in self._taken)
+        return proposal.confidence >= level and is_free and box.share_inside(self._view) > 0.25
 
-    def _search(self, frame: Image) -> Step:
-        """Look where the target is expected, and at one more tile of the frame."""
-        if self._missing_for % self._settings.search_every:
-            return self._missing(Proposal(self._box, 0.0))
-        near = self._locator.search(frame, self._box, self._category)
-        if self._is_credible(near, self._settings.regain_above):
-            return self._accept(frame, near)
-        far = self._locator.search(frame, next(self._sweep), self._category)
-        if self._is_credible(far, self._settings.regain_elsewhere_above):
-            self._velocity[:] = 0
-            return self._accept(frame, far)
+    def _search(self, frame: Image, leads: Sequence[Box] | None) -> Step:
+        """Look where the target is expected, and then at the leads or at one more tile of the frame."""
+        settings, near = self._settings, Proposal(self._box, 0.0)
+        if self._missing_for % settings.search_every == 0:
+            near = self._locator.search(frame, self._box, self._category)
+            if self._is_credible(near, settings.regain_above):
+                return self._accept(frame, near)
+            if leads is None:
+                far = self._locator.search(frame, next(self._sweep), self._category)
+                if self._is_credible(far, settings.regain_elsewhere_above):
+                    self._velocity[:] = 0
+                    return self._accept(frame, far)
+        for lead in leads or ():
+            led = self._locator.search(frame, lead, self._category)
+            if self._is_credible(led, settings.regain_above):
+                return self._accept(frame, led)
         return self._missing(near)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:

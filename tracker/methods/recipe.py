@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD, EFFORTS, lo
 from tracker.methods.settings import Settings, changed
 from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
 from tracker.recognition.classifier import Classifier
+from tracker.results import Record
 
 Classes = ClassSet | PathLike | Sequence[str]
 
@@ -37,14 +39,29 @@ class Recipe:
         parts = load_method(method)
         return cls(method, parts, _class_set(classes), changed(parts.efforts[effort], settings or {}))
 
+    @classmethod
+    def recall(cls, record: Record) -> Recipe:
+        """The choices behind a saved record. A user's own classes are not saved with it."""
+        classes = record.classes if record.classes in BUILT_IN else "none"
+        return cls.choose(record.method, classes, record.effort)
+
     @cached_property
     def classifier(self) -> Classifier | None:
         return Classifier(self.method.describer(), self.class_set) if self.class_set.kinds else None
 
 
 def _class_set(classes: Classes) -> ClassSet:
+    """Class names come before paths, so a folder named "car" is given as "./car"."""
     if isinstance(classes, ClassSet):
         return classes
     if isinstance(classes, str):
-        return BUILT_IN.get(classes) or subset(classes.split(","))
-    return subset(classes)
+        try:
+            return BUILT_IN.get(classes) or subset(classes.split(","))
+        except OptionError:
+            if not (classes and os.path.exists(classes)):  # noqa: PTH110, as Path.exists can raise
+                raise
+    elif isinstance(classes, Sequence):
+        return subset(classes)
+    from tracker.recognition.own_classes import load_classes  # its picture readers are slow to import
+
+    return load_classes(classes)

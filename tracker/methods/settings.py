@@ -25,6 +25,7 @@ class Settings(RecognitionSettings):
     lost_after: Count = 30
     search_every: Count = 1  # while the target is missing
     recognise_every: Count = 10  # once the category is decided
+    find_every: Annotated[float, Ge(0)] = 0.5  # seconds between looks for new arrivals
     inside: bool = False  # keep the method's workings, to draw and export
 
 

@@ -1,5 +1,6 @@
 """The sets of classes that a target can be named from."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -42,7 +43,7 @@ def subset(names: Sequence[str]) -> ClassSet:
     by_letters = {label.replace(" ", ""): label for label in known}
     labels = []
     for name in names:
-        letters = "".join(filter(str.isalpha, name.lower()))
+        letters = re.sub(r"[\s_-]", "", name.lower())
         if letters not in by_letters:
             raise OptionError(
                 f"unknown class {name.strip()!r}; give {', '.join(BUILT_IN)}, a folder of pictures, "

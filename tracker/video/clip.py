@@ -30,6 +30,11 @@ class Clip(ABC):
         return len(self.times)
 
     @property
+    def name(self) -> str:
+        """The file's name as text that can be stored, even if it is not valid UTF-8."""
+        return self.path.name.encode(errors="replace").decode()
+
+    @property
     def rate(self) -> float:
         """Mean frames a second."""
         return (len(self) - 1) / self.times[-1] if self.times[-1] else DEFAULT_RATE
@@ -37,6 +42,10 @@ class Clip(ABC):
     @property
     def duration(self) -> float:
         return len(self) / self.rate
+
+    def end_of(self, number: int) -> float:
+        """The time at which a frame stops showing."""
+        return self.times[number + 1] if number + 1 < len(self) else self.duration
 
     def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame, None, None]:
         """Frames from `start` up to `stop`. They end early if the clip is damaged; see `damage`."""
@@ -48,11 +57,14 @@ class Clip(ABC):
             for number, stored in zip(numbers, decoded, strict=False):
                 yield Frame(number, self.times[number], (self.width, self.height), stored, converter)
 
-    def backwards(self, start: int, stop: int) -> Generator[Frame, None, None]:
-        """The same frames as `frames`, last first, decoded in chunks of bounded size."""
+    def over(self, numbers: range) -> Generator[Frame, None, None]:
+        """The frames of a range that counts up or down. Downwards, they are decoded in bounded chunks."""
+        if numbers.step > 0:
+            yield from self.frames(numbers.start, numbers.stop)
+            return
         chunk = max(2, BACKWARD_BYTES // (2 * self.width * self.height))
-        for end in range(stop, start, -chunk):
-            frames = list(self.frames(max(start, end - chunk), end))
+        for last in numbers[::chunk]:
+            frames = list(self.frames(max(numbers[-1], last - chunk + 1), last + 1))
             while frames:
                 yield frames.pop()
 

@@ -28,12 +28,12 @@ def picture_paths(folder: Path) -> list[Path]:
     return sorted(paths, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name))
 
 
-def read_picture(source: Path | IO[bytes], name: str) -> Image:
+def read_picture(source: Path | IO[bytes], name: str, largest_side: int = LARGEST_SIDE) -> Image:
     """A picture, upright, as a viewer shows it."""
     try:
         with PIL.Image.open(source, formats=FORMATS) as stored:
-            if max(stored.size) > LARGEST_SIDE:
-                raise ClipError(f"{name} is over {LARGEST_SIDE} pixels a side; shrink it")
+            if max(stored.size) > largest_side:
+                raise ClipError(f"{name} is over {largest_side} pixels a side; shrink it")
             picture = PIL.ImageOps.exif_transpose(stored)
     except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
         raise ClipError(f"{name} is not a picture that can be read") from error

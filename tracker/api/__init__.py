@@ -1,0 +1,1 @@
+"""The public calls. Import them from `tracker`."""

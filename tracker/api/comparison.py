@@ -1,0 +1,49 @@
+"""The same clip and targets through several methods."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tracker.api.live import warm_up
+from tracker.api.result import Result
+from tracker.api.tracking import track
+from tracker.boxes import BoxLike
+from tracker.errors import OptionError
+from tracker.files import PathLike
+from tracker.methods.registry import METHODS, load_method
+from tracker.output.rendering import render_side_by_side
+from tracker.results import OnProgress
+from tracker.video.reading import open_clip
+
+
+@dataclass(frozen=True)
+class Comparison:
+    clip: PathLike
+    results: dict[str, Result]  # by method
+    speeds: dict[str, float]  # frames a second, decoding included
+
+    def render(self, path: PathLike, *, on_progress: OnProgress | None = None) -> Path:
+        """One video with a panel for each method."""
+        titled = [
+            (f"{name} · {self.speeds[name]:.0f} frames/s", one.record) for name, one in self.results.items()
+        ]
+        render_side_by_side(titled, open_clip(self.clip), path, on_progress)
+        return Path(path)
+
+
+def compare(
+    clip: PathLike, box: BoxLike | None = None, *, methods: Sequence[str] = tuple(METHODS), **options: Any
+) -> Comparison:
+    """`options` are those of `track`."""
+    if not [load_method(name) for name in methods]:
+        raise OptionError("give at least one method to compare")
+    results, speeds = {}, {}
+    for name in dict.fromkeys(methods):
+        # Loading models and compiling kernels would count against a method on a short clip.
+        warm_up(name)
+        began = time.perf_counter()
+        results[name] = track(clip, box, method=name, **options)
+        speeds[name] = len(results[name].record.frames) / (time.perf_counter() - began)
+    return Comparison(clip, results, speeds)

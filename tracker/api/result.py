@@ -1,0 +1,154 @@
+"""A tracked clip: render it, save it, correct it, or load it again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+from pathlib import Path
+
+from tracker.boxes import BoxLike, visible_box
+from tracker.errors import ClipError, OptionError
+from tracker.files import PathLike, whole_file
+from tracker.methods.recipe import Recipe
+from tracker.output import labelling, rendering, tables
+from tracker.output.formats import FORMATS, format_of
+from tracker.output.looks import Style
+from tracker.results import Event, Keyframe, OnProgress, Record, Track
+from tracker.scene.events import with_events
+from tracker.scene.following import correct
+from tracker.video.clip import Clip
+from tracker.video.reading import open_clip
+
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """It never changes: each edit returns another result."""
+
+    record: Record
+    clip: Clip | None = None
+    recipe: Recipe | None = None
+
+    def __repr__(self) -> str:
+        titles = ", ".join(track.title for track in self.tracks)
+        return f"<Result: {titles} in {len(self.record.frames)} frames of {self.record.clip_name}>"
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        return self.record.tracks
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self.record.events
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.record.warnings
+
+    def render(
+        self,
+        path: PathLike,
+        look: str = "boxes",
+        *,
+        focus: int | None = None,
+        captions: bool = True,
+        lines: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Path:
+        """Write an MP4 or a GIF. `lines=1080` shrinks it to 1080p; `Style` explains `focus`."""
+        rendering.render(self.record, self._source, path, Style(look, focus, captions), lines, on_progress)
+        return Path(path)
+
+    def save(
+        self, path: PathLike, format: str | None = None, *, on_progress: OnProgress | None = None
+    ) -> Path:
+        """Write the data, in one of `FORMATS`: by default, the one that the name's ending stands for."""
+        with whole_file(path, *([self.clip.path] if self.clip else [])) as scratch:
+            match format or format_of(path):
+                case "csv":
+                    tables.write_csv(self.record, scratch)
+                case "json":
+                    from tracker.output.saved import write_json  # pydantic is slow to import
+
+                    write_json(self.record, scratch)
+                case "mot":
+                    tables.write_mot(self.record, scratch)
+                case "cvat":
+                    labelling.write_cvat(self.record, scratch)
+                case "coco":
+                    labelling.write_coco(self.record, scratch, self._source, on_progress)
+                case "yolo":
+                    labelling.write_yolo(self.record, scratch, self._source, on_progress)
+                case _:
+                    raise OptionError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
+        return Path(path)
+
+    def corrected(
+        self, track_id: int, frame: int, box: BoxLike, *, on_progress: OnProgress | None = None
+    ) -> Result:
+        """With the target's box redrawn on one frame. Only the stretch that was wrong is tracked again."""
+        record = self.record
+        key = checked_keyframe(frame, box, self._source, record.frames)
+        recipe = self.recipe or Recipe.recall(record)
+        return self._with(
+            correct(self._source, record.frames, recipe, record.track(track_id), key, on_progress)
+        )
+
+    def renamed(self, track_id: int, name: str) -> Result:
+        track = self.record.track(track_id)
+        return self._with(replace(track, target=replace(track.target, name=checked_name(name))))
+
+    def relabelled(self, track_id: int, label: str, start: int = 0, stop: int | None = None) -> Result:
+        """With the user's own label for a target, on the frames from `start` up to `stop`."""
+        track, label = self.record.track(track_id), checked_name(label)
+        frames = range(
+            max(start, track.start), track.frames.stop if stop is None else min(stop, track.frames.stop)
+        )
+        if not label or not frames:
+            raise OptionError(f"give a label and some of the frames {track.start} to {track.frames[-1]}")
+        observations = (
+            replace(seen, label=label, label_confidence=1.0) if frame in frames else seen
+            for frame, seen in track
+        )
+        return self._with(replace(track, observations=tuple(observations)))
+
+    @property
+    def _source(self) -> Clip:
+        if self.clip is None:
+            raise ClipError(f"this needs the clip: use load(result, clip={self.record.clip_name!r})")
+        return self.clip
+
+    def _with(self, changed: Track) -> Result:
+        tracks = tuple(changed if track.id == changed.id else track for track in self.tracks)
+        return replace(self, record=with_events(replace(self.record, tracks=tracks)))
+
+
+def load(path: PathLike, clip: PathLike | None = None) -> Result:
+    """A result that was saved as JSON. With its clip, it can be rendered and corrected too."""
+    from tracker.output.saved import read_json
+
+    record = read_json(Path(path))
+    if clip is None:
+        return Result(record)
+    source = open_clip(clip)
+    has, needs = (source.width, source.height, len(source)), (record.width, record.height, record.clip_frames)
+    if has != needs:
+        shape = "{} x {}, {} frames".format
+        raise ClipError(
+            f"the result is of {record.clip_name} ({shape(*needs)}), not of {source.name} ({shape(*has)})"
+        )
+    return Result(record, source)
+
+
+def checked_keyframe(frame: int, box: BoxLike, clip: Clip, span: range) -> Keyframe:
+    if not isinstance(frame, Integral) or frame not in span:
+        raise OptionError(f"a box is on frame {frame}, but the frames are {span.start} to {span[-1]}")
+    return Keyframe(int(frame), visible_box(box, clip.width, clip.height))
+
+
+def checked_name(name: str) -> str:
+    """On one line, and fit to store."""
+    if len(name) > LONGEST_NAME:
+        raise OptionError(f"a name or a label has at most {LONGEST_NAME} characters; got {len(name)}")
+    return " ".join(name.encode(errors="replace").decode().split())

@@ -1,0 +1,96 @@
+"""Tracking a whole clip."""
+
+from collections.abc import Iterable, Mapping
+
+from tracker.api.result import Result, checked_keyframe, checked_name
+from tracker.boxes import BoxLike
+from tracker.errors import NothingFoundError, OptionError
+from tracker.files import PathLike
+from tracker.methods.recipe import Classes, Recipe
+from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD
+from tracker.results import Detection, OnProgress, Record, Target
+from tracker.scene.arrivals import Arrivals
+from tracker.scene.events import with_events
+from tracker.scene.following import follow
+from tracker.scene.spotters import find_objects, spotter_for
+from tracker.video.clip import Clip
+from tracker.video.reading import open_clip
+
+
+def track(
+    clip: PathLike,
+    box: BoxLike | None = None,
+    *,
+    frame: int | None = None,
+    targets: Iterable[Target | BoxLike] = (),
+    auto: str | None = None,
+    method: str = DEFAULT_METHOD,
+    classes: Classes = "voc",
+    effort: str = DEFAULT_EFFORT,
+    settings: Mapping[str, object] | None = None,
+    start: int = 0,
+    stop: int | None = None,
+    most_targets: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> Result:
+    """Follow and name things through the frames from `start` up to `stop`.
+
+    `box`, and each plain box among `targets`, is x, y, w, h on `frame` (by default, on `start`).
+    `auto` is "detect" or "motion", and adds what it finds, up to `most_targets` at a time.
+    With no box, target or `auto`, it detects.
+    """
+    source = open_clip(clip)
+    span = _span(source, start, stop)
+    given = [*([] if box is None else [box]), *targets]
+    drawn = [_checked_target(one, start if frame is None else frame, source, span) for one in given]
+    recipe = Recipe.choose(method, classes, effort, settings)
+    arrivals = None
+    if auto or not drawn:
+        arrivals = Arrivals(
+            spotter_for(auto or "detect", recipe), span, source.rate, len(drawn) + 1, most_targets
+        )
+    tracks, span = follow(source, span, recipe, drawn, arrivals, on_progress)
+    warning = arrivals.spotter.warning if arrivals else None
+    if not tracks:
+        raise NothingFoundError(
+            warning or f"found nothing to follow in {source.path.name}; draw a box instead"
+        )
+    record = Record(
+        clip_name=source.name,
+        clip_frames=len(source),
+        width=source.width,
+        height=source.height,
+        start=span.start,
+        times=source.times[span.start : span.stop],
+        method=method,
+        classes=recipe.class_set.name,
+        effort=effort,
+        tracks=tuple(tracks),
+        warnings=tuple(filter(None, (source.damage, warning))),
+    )
+    return Result(with_events(record), source, recipe)
+
+
+def detect(
+    clip: PathLike, frame: int = 0, *, method: str = DEFAULT_METHOD, classes: Classes = "voc"
+) -> list[Detection]:
+    """Objects of the chosen classes on one frame, best first."""
+    return find_objects(Recipe.choose(method, classes), open_clip(clip).image(frame))
+
+
+def _span(clip: Clip, start: int, stop: int | None) -> range:
+    span = range(start, len(clip) if stop is None else min(stop, len(clip)))
+    if start < 0 or not span:
+        raise OptionError(
+            f"start={start} and stop={stop} leave no frames; the clip's are 0 to {len(clip) - 1}"
+        )
+    return span
+
+
+def _checked_target(given: Target | BoxLike, frame: int, clip: Clip, span: range) -> Target:
+    if not isinstance(given, Target):
+        return Target((checked_keyframe(frame, given, clip, span),))
+    keyframes = {key.frame: checked_keyframe(key.frame, key.box, clip, span) for key in given.keyframes}
+    if len(keyframes) < max(1, len(given.keyframes)):
+        raise OptionError("a target needs at least one keyframe, and at most one on each frame")
+    return Target(tuple(keyframes[number] for number in sorted(keyframes)), checked_name(given.name))

@@ -1,0 +1,48 @@
+"""Options that several commands share, and reading their values."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tracker.boxes import Box
+from tracker.errors import OptionError
+from tracker.methods.registry import EFFORTS
+
+Clip = Annotated[Path, Argument(help="A video, or a folder of numbered pictures.", readable=False)]
+Boxes = Annotated[
+    list[str] | None, Option("--box", metavar="X,Y,W,H[@FRAME]", help="A target. Repeat it for several.")
+]
+Classes = Annotated[
+    str, Option(help="voc, basic, hands, none, names such as dog,cat, a folder of pictures, or a saved set.")
+]
+Effort = Annotated[str, Option(metavar="|".join(EFFORTS))]
+Video = Annotated[Path | None, Option("-o", "--output", help="The annotated video: .mp4 or .gif.")]
+Data = Annotated[
+    list[Path] | None,
+    Option(help="The tracks: .csv, .json, .txt (MOT), .xml (CVAT), .coco.zip or .yolo.zip. May be repeated."),
+]
+Look = Annotated[str, Option(help="boxes, trails, spotlight, blur or crop.")]
+Focus = Annotated[
+    int | None, Option(metavar="ID", help="The target to light, to crop to, or to leave unblurred.")
+]
+Captions = Annotated[bool, Option(help="Caption the events.")]
+
+
+def box_and_frame(text: str, default_frame: int) -> tuple[Box, int]:
+    box, at, frame = text.partition("@")
+    return Box.read(box), whole_number(frame, "the frame after @") if at else default_frame
+
+
+def whole_number(text: str, what: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise OptionError(f"{what} must be a whole number; got {text!r}") from None
+
+
+def assignment(text: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise OptionError(f"expected {form}; got {text!r}")
+    return name.strip(), value.strip()

@@ -1,0 +1,97 @@
+"""What a command shows and writes: the progress bar, the files and the summary."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.files import check_writable
+from tracker.output.formats import format_of
+from tracker.output.looks import Style
+from tracker.output.rendering import check_video_name
+from tracker.results import EventKind, OnProgress, Progress, Record, State, Track
+
+if TYPE_CHECKING:
+    from tracker.api.result import Result
+
+NOTABLE = (EventKind.PASSES_BEHIND, EventKind.GETS_IN, EventKind.ROUND)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    video: Path | None
+    data: list[Path]
+    style: Style
+
+    @classmethod
+    def plan(cls, clip: Path, video: Path | None, data: list[Path], style: Style) -> Outputs:
+        """Checked before any tracking, so that a slip in a name does not waste the run."""
+        if video is None and not data:
+            video = beside(clip, "tracked")
+        if video:
+            check_video_name(check_writable(video, clip))
+        for path in data:
+            format_of(check_writable(path, clip))
+        return cls(video, data, style)
+
+    def write(self, result: Result, on_progress: OnProgress | None) -> None:
+        for path in self.data:
+            result.save(path, on_progress=on_progress)
+        if self.video:
+            style = self.style
+            result.render(
+                self.video, style.look, focus=style.focus, captions=style.captions, on_progress=on_progress
+            )
+
+    def report(self, record: Record) -> None:
+        for track in record.tracks:
+            print(summary(track, len(record.frames)))
+        for event in record.events:
+            if event.kind in NOTABLE:
+                print(f"{record.time(event.frame):.1f} s: {event.caption}")
+        for warning in [*record.warnings, *self._gaps_in_blur(record)]:
+            print(f"warning: {warning}", file=sys.stderr)
+        for path in filter(None, [self.video, *self.data]):
+            print(f"wrote {path}")
+
+    def _gaps_in_blur(self, record: Record) -> Iterator[str]:
+        for track in record.tracks if self.video and self.style.look == "blur" else ():
+            if track.id != self.style.focus and (lost := track.spans(State.LOST)):
+                frames = ", ".join(f"{span.start}-{span[-1]}" for span in lost)
+                yield f"{track.title} was lost on frames {frames}; check that it is not in view there, unblurred"
+
+
+def beside(clip: Path, word: str) -> Path:
+    """A name next to the clip that no file has yet."""
+    clip = clip.absolute()
+    names = (clip.parent / f"{clip.stem[:60]}-{word}{f'-{n}' if n > 1 else ''}.mp4" for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def summary(track: Track, frames: int) -> str:
+    counts = ((state, sum(map(len, track.spans(state)))) for state in State)
+    states = ", ".join(f"{state} on {count}" for state, count in counts if count)
+    name = f"{track.target.name}, " if track.target.name else ""
+    return f"target {track.id}: {name}{track.label}; {states} of {frames} frames"
+
+
+@contextmanager
+def progress_bar() -> Iterator[OnProgress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("starting", total=None)
+
+        def show(progress: Progress) -> None:
+            bar.update(task, description=progress.stage, completed=progress.done, total=progress.total)
+
+        yield show

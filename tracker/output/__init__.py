@@ -1,0 +1,1 @@
+"""Pass two: drawing a record on its clip, and writing it as data."""

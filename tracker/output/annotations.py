@@ -1,0 +1,90 @@
+"""What is drawn over a frame: boxes, label chips, trails, captions and a method's workings."""
+
+from bisect import bisect_left
+from itertools import pairwise
+
+from tracker.boxes import Box
+from tracker.output.canvas import Canvas
+from tracker.output.palette import WHITE, colour_of
+from tracker.results import OTHER, UNKNOWN, EventKind, Inside, Observation, Record, State, Track
+
+TRAIL_SECONDS = 1.5
+CAPTION_SECONDS = 1.6
+MOST_CAPTIONS = 3
+LONGEST_CHIP = 40  # letters
+# A crowd's comings and goings would bury the events that matter, so those are shown first.
+ROUTINE = (EventKind.APPEARS, EventKind.LEAVES, EventKind.HIDDEN, EventKind.RETURNS, EventKind.CHANGES_LABEL)
+INNER_COLOUR, OUTER_COLOUR, POINT_COLOUR = (80, 230, 80), (80, 140, 255), (255, 70, 70)
+
+
+class Annotator:
+    """Draws one frame of a record."""
+
+    def __init__(self, record: Record, canvas: Canvas, frame: int) -> None:
+        self._record, self._canvas, self._frame = record, canvas, frame
+        seen = ((track, track.at(frame)) for track in record.tracks)
+        self.visible = [(track, one, self.placed(one.box)) for track, one in seen if one.box]
+
+    def placed(self, box: Box) -> Box:
+        return box.scaled(self._canvas.width / self._record.width, self._canvas.height / self._record.height)
+
+    def boxes(self) -> None:
+        for track, seen, box in self.visible:
+            if seen.inside:
+                self._workings(seen.inside, track)
+            undecided = seen.label == UNKNOWN and self._record.classes != "none"
+            hidden = seen.state is State.OCCLUDED
+            self._canvas.outline(
+                box, colour_of(track.id), dashed=undecided or hidden, weight=0.6 if hidden else 1
+            )
+
+    def chips(self) -> None:
+        line = self._canvas.line
+        for track, seen, box in self.visible:
+            if text := self._chip_text(track, seen):
+                self._canvas.chip(text, box.x - line / 2, box.y - line, colour_of(track.id))
+
+    def trails(self) -> None:
+        frames = self._recent_frames(TRAIL_SECONDS)
+        for track, _, _ in self.visible:
+            path = [self.placed(box).centre if (box := track.at(frame).box) else None for frame in frames]
+            steps = enumerate(pairwise(path), 2)
+            lines = [(start, end, age / len(path)) for age, (start, end) in steps if start and end]
+            self._canvas.strokes(lines, colour_of(track.id))
+
+    def captions(self) -> None:
+        frames = self._recent_frames(CAPTION_SECONDS)
+        events = sorted(
+            (e for e in self._record.events if e.frame in frames), key=lambda e: e.kind not in ROUTINE
+        )
+        bottom = self._canvas.height - self._canvas.font_size * 0.7
+        for event in reversed(events[-MOST_CAPTIONS:]):
+            width, height = self._canvas.chip_size(event.caption)
+            self._canvas.chip(event.caption, (self._canvas.width - width) / 2, bottom, WHITE, dark=True)
+            bottom -= height * 1.15
+
+    def _recent_frames(self, seconds: float) -> range:
+        record = self._record
+        return range(
+            record.start + bisect_left(record.times, record.time(self._frame) - seconds), self._frame + 1
+        )
+
+    def _chip_text(self, track: Track, seen: Observation) -> str:
+        name = track.target.name[:LONGEST_CHIP]
+        number = f" {track.id}" if len(self._record.tracks) > 1 and not name else ""
+        if seen.label in (UNKNOWN, OTHER):
+            return name or (f"target{number}" if number or seen.label == OTHER else "")
+        label = f"{seen.label[:LONGEST_CHIP]}{number} · {seen.label_confidence:.0%}"
+        return f"{name} · {label}" if name else label
+
+    def _workings(self, inside: Inside, track: Track) -> None:
+        canvas = self._canvas
+        outlines = [(box, WHITE) for box in inside.runners_up]
+        for box, colour in [*outlines, (inside.inner, INNER_COLOUR), (inside.outer, OUTER_COLOUR)]:
+            if box:
+                canvas.outline(self.placed(box), colour, weight=0.4)
+        if inside.points is not None:
+            points = [self.placed(Box(x, y, 0, 0)).centre for x, y in inside.points.tolist()]
+            canvas.strokes([(point, point, 1.0) for point in points], POINT_COLOUR)
+        if inside.picture is not None and track is self.visible[0][0]:
+            canvas.inset(inside.picture, canvas.font_size / 2, canvas.font_size / 2, canvas.height / 4)

@@ -1,0 +1,25 @@
+"""The data formats, and which one a file name asks for."""
+
+from pathlib import Path
+
+from tracker.errors import OutputError
+from tracker.files import PathLike
+
+FORMATS = {
+    "csv": ".csv",
+    "json": ".json",
+    "mot": ".txt",
+    "cvat": ".xml",
+    "coco": ".coco.zip",
+    "yolo": ".yolo.zip",
+}
+
+
+def format_of(path: PathLike) -> str:
+    name = "." + Path(path).name.lower()
+    for data_format, ending in FORMATS.items():
+        if name.endswith(ending):
+            return data_format
+    raise OutputError(
+        f"cannot tell the format of {Path(path).name}; end its name with {', '.join(FORMATS.values())}"
+    )

@@ -1,0 +1,132 @@
+"""A record as versioned JSON that loads again. docs/formats.md describes the file."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from tracker.boxes import Box
+from tracker.errors import DataError
+from tracker.results import Event, EventKind, Keyframe, Observation, Record, State, Target, Track
+
+Position = Annotated[float, Field(ge=-1e6, le=1e6)]
+Length = Annotated[float, Field(gt=0, le=1e6)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Number = Annotated[int, Field(ge=0, le=10**9)]
+Positive = Annotated[int, Field(ge=1, le=10**9)]
+Text = Annotated[str, Field(max_length=1000)]
+SavedBox = tuple[Position, Position, Length, Length]
+
+
+class _Saved(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, from_attributes=True)
+
+
+class SavedObservation(_Saved):
+    box: SavedBox | None
+    state: State
+    confidence: Share
+    label: Text
+    label_confidence: Share
+
+    @model_validator(mode="after")
+    def _box_suits_state(self) -> Self:
+        if (self.box is None) != (self.state is State.LOST):
+            raise ValueError("a target has a box unless it is lost")
+        return self
+
+
+class SavedKeyframe(_Saved):
+    frame: Number
+    box: SavedBox
+
+
+class SavedTarget(_Saved):
+    name: Text
+    keyframes: list[SavedKeyframe]
+
+
+class SavedTrack(_Saved):
+    id: Positive
+    target: SavedTarget
+    start: Number
+    observations: list[SavedObservation]
+
+    def restored(self) -> Track:
+        keyframes = tuple(Keyframe(key.frame, Box(*key.box)) for key in self.target.keyframes)
+        observations = tuple(
+            Observation(Box(*s.box) if s.box else None, s.state, s.confidence, s.label, s.label_confidence)
+            for s in self.observations
+        )
+        return Track(self.id, Target(keyframes, self.target.name), self.start, observations)
+
+
+class SavedEvent(_Saved):
+    frame: Number
+    time: float = 0  # for other programs; it follows from the frame
+    kind: EventKind
+    ids: Annotated[tuple[Positive, ...], Field(min_length=1)]
+    caption: Annotated[str, Field(max_length=4000)]
+
+
+class SavedRecord(_Saved):
+    clip_name: Text
+    clip_frames: Positive
+    width: Positive
+    height: Positive
+    method: Text
+    classes: Text
+    effort: Text
+    warnings: tuple[str, ...]
+    start: Number
+    events: list[SavedEvent]
+    times: Annotated[tuple[Position, ...], Field(min_length=1)]
+    tracks: Annotated[list[SavedTrack], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        frames, ids = range(self.start, self.start + len(self.times)), {track.id for track in self.tracks}
+        used = [event.frame for event in self.events]
+        for track in self.tracks:
+            used += [track.start, track.start + len(track.observations) - 1]
+            used += [key.frame for key in track.target.keyframes]
+        if frames.stop > self.clip_frames or any(frame not in frames for frame in used):
+            raise ValueError("it refers to frames that it does not hold")
+        if len(ids) < len(self.tracks) or any(not ids.issuperset(event.ids) for event in self.events):
+            raise ValueError("its ids repeat or are unknown")
+        if list(self.times) != sorted(self.times):
+            raise ValueError("its times are out of order")
+        return self
+
+
+class SavedFile(_Saved):
+    format: Literal["followspot-result"]
+    version: Literal[1]
+    result: SavedRecord
+
+
+def write_json(record: Record, path: Path) -> None:
+    saved = SavedFile(format="followspot-result", version=1, result=SavedRecord.model_validate(record))
+    for event in saved.result.events:
+        event.time = record.time(event.frame)
+    path.write_text(saved.model_dump_json(), encoding="utf-8")
+
+
+def read_json(path: Path) -> Record:
+    try:
+        saved = SavedFile.model_validate_json(path.read_text(encoding="utf-8-sig")).result
+    except OSError as error:
+        raise DataError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise DataError(f"{path.name} is not a saved result: it is not UTF-8 text") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["loc"] == ("version",) and isinstance(first["input"], int):
+            raise DataError(f"{path.name} has format version {first['input']}; upgrade Followspot") from error
+        place = ".".join(map(str, first["loc"])) or "the file"
+        raise DataError(f"{path.name} is not a saved result: {place}: {first['msg']}") from error
+    return Record(
+        **saved.model_dump(exclude={"tracks", "events"}),
+        tracks=tuple(track.restored() for track in saved.tracks),
+        events=tuple(Event(event.frame, event.kind, event.ids, event.caption) for event in saved.events),
+    )

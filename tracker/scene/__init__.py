@@ -1,0 +1,1 @@
+"""Pass one over a whole clip: several targets, finding them, and what happens between them."""

@@ -1,0 +1,64 @@
+"""Running any number of legs over a clip that is decoded once for all of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from tracker.boxes import Box
+from tracker.methods.recipe import Recipe
+from tracker.results import Image, OnProgress, Progress, State
+from tracker.scene.legs import Leg
+from tracker.video.clip import Clip
+from tracker.video.frame import Frame
+from tracker.video.reading import read_ahead
+
+# Shown each frame and the legs that are under way on it, a watcher may start more.
+Watcher = Callable[[Frame, Image, Sequence[Leg]], Iterable[Leg]]
+
+WORTH_A_SEEK = 60  # idle frames
+
+
+@dataclass
+class Runner:
+    clip: Clip
+    recipe: Recipe
+    total: int  # frames that all the passes are expected to take
+    on_progress: OnProgress | None = None
+    done: int = 0
+
+    def run(self, legs: Sequence[Leg], frames: range, watcher: Watcher | None = None) -> range:
+        """Run the legs that go the same way as `frames`. Returns `frames`, up to where the clip broke."""
+        waiting = sorted(legs, key=lambda leg: frames.index(leg.frames[0]))
+        active: list[Leg] = []
+        place = 0
+        while place < len(frames) and (waiting or watcher):
+            place = place if watcher else frames.index(waiting[0].frames[0])
+            with closing(read_ahead(self.clip.over(frames[place:]), Frame.bgr)) as decoded:
+                for frame, image in decoded:
+                    while waiting and frames.index(waiting[0].frames[0]) <= frames.index(frame.number):
+                        active.append(waiting.pop(0))
+                    active = self._step(frame, image, active, watcher)
+                    place = frames.index(frame.number) + 1
+                    idle = abs(waiting[0].frames[0] - frame.number) if waiting else float("inf")
+                    if not (active or watcher) and idle > WORTH_A_SEEK:
+                        break
+                else:
+                    return frames[:place]
+        return frames
+
+    def _step(self, frame: Frame, image: Image, legs: list[Leg], watcher: Watcher | None) -> list[Leg]:
+        # The surest target chooses first, so where two want one object the other gives way.
+        legs = sorted(legs, key=lambda leg: (leg.missing_for, -leg.seen.confidence))
+        taken: list[Box] = []
+        for leg in legs:
+            leg.advance(self.recipe, image, taken)
+            if leg.seen.box and leg.seen.state is State.TRACKED:
+                taken.append(leg.seen.box)
+        for leg in list(watcher(frame, image, legs)) if watcher else ():
+            leg.advance(self.recipe, image, ())
+            legs.append(leg)
+        self.done += 1
+        if self.on_progress:
+            seen = {leg.track_id: leg.seen for leg in legs}
+            self.on_progress(Progress("tracking", min(self.done, self.total), self.total, image, seen))
+        return [leg for leg in legs if not leg.ended]

@@ -1,0 +1,104 @@
+"""Writing pictures as a clip that plays in any browser: H.264 with the source's sound, or a GIF."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from fractions import Fraction
+from pathlib import Path
+from typing import cast
+
+import av
+import numpy as np
+from av.container import OutputContainer
+
+from tracker.cores import available_cores
+from tracker.video.clip import Clip
+from tracker.video.container import open_container
+from tracker.video.file import VideoFile
+from tracker.video.frame import LIMITED_RANGE, Planes
+from tracker.video.sound import Sound
+
+X264_OPTIONS = {"preset": "veryfast", "crf": "21"}
+TICK = Fraction(1, 90_000)
+GIF_TICK = Fraction(1, 100)
+
+
+def write_mp4(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range) -> None:
+    """Each picture comes with the number of the clip's frame whose time it takes."""
+    begin, end = clip.times[span.start], clip.end_of(span[-1])
+    with ExitStack() as stack:
+        output = stack.enter_context(av.open(f"file:{path}", "w", "mp4", {"movflags": "+faststart"}))
+        stream = output.add_stream("libx264", Fraction(clip.rate).limit_denominator(1001), dict(X264_OPTIONS))
+        sound = None
+        if isinstance(clip, VideoFile):
+            source = stack.enter_context(open_container(clip.path))
+            sound = Sound(source, output, clip.first_time + begin, clip.first_time + end)
+        durations: dict[int | None, int] = {}
+
+        def mux(encoded: list[av.Packet]) -> None:
+            for packet in encoded:
+                packet.duration = durations.pop(packet.pts)
+                output.mux(packet)
+
+        for number, planes in pictures:
+            if not stream.codec_context.is_open:
+                _configure(stream, planes)
+            frame = _video_frame(planes, clip.times[number] - begin, TICK)
+            durations[frame.pts] = max(1, round((clip.end_of(number) - clip.times[number]) / TICK))
+            mux(stream.encode(frame))
+            if sound:
+                sound.write_until(clip.times[number] - begin)
+        mux(stream.encode(None))
+        if sound:
+            sound.write_until(float("inf"))
+
+
+def write_gif(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range) -> None:
+    begin = clip.times[span.start]
+    frames = (_video_frame(planes, clip.times[number] - begin, GIF_TICK) for number, planes in pictures)
+    with cast(OutputContainer, av.open(f"file:{path}", "w", "gif")) as output:
+        stream = cast(av.VideoStream, output.add_stream("gif", pix_fmt="pal8", time_base=GIF_TICK))
+        for frame in _with_palettes(frames):
+            if not stream.codec_context.is_open:
+                stream.width, stream.height = frame.width, frame.height
+            output.mux(stream.encode(frame))
+        output.mux(stream.encode(None))
+
+
+def _configure(stream: av.VideoStream, planes: Planes) -> None:
+    codec = stream.codec_context
+    codec.height, codec.width = planes.y.shape
+    codec.pix_fmt, codec.time_base, codec.color_range = "yuv420p", TICK, LIMITED_RANGE
+    codec.colorspace, codec.color_primaries, codec.color_trc = planes.colours
+    codec.thread_type, codec.thread_count = "FRAME", available_cores() * 3 // 2
+
+
+def _video_frame(planes: Planes, seconds: float, tick: Fraction) -> av.VideoFrame:
+    packed = np.concatenate([planes.y, planes.u, planes.v], axis=None).reshape(-1, planes.y.shape[1])
+    frame = av.VideoFrame.from_numpy_buffer(packed, "yuv420p")
+    frame.pts, frame.time_base, frame.colorspace = round(seconds / tick), tick, planes.colours[0]
+    return frame
+
+
+def _with_palettes(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """A palette for each frame, since one for the whole clip would hold every frame in memory."""
+    graph = None
+    for frame in frames:
+        graph = graph or _palette_graph(frame)
+        graph.push(frame)
+        yield cast(av.VideoFrame, graph.pull())
+
+
+def _palette_graph(like: av.VideoFrame) -> av.filter.Graph:
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=like.width, height=like.height, format=like.format, time_base=like.time_base
+    )
+    split, make = graph.add("split"), graph.add("palettegen", "stats_mode=single:max_colors=128")
+    use = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+    source.link_to(split)
+    split.link_to(use, 0, 0)
+    split.link_to(make, 1, 0)
+    make.link_to(use, 0, 1)
+    use.link_to(graph.add("buffersink"))
+    graph.configure()
+    return graph

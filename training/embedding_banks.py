@@ -1,0 +1,80 @@
+"""Build the embedding's exemplar bank: python -m training.embedding_banks DATA"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast
+
+import cv2
+import numpy as np
+import typer
+
+from tracker.boxes import Box
+from tracker.features.crops import crop, grey
+from tracker.files import MODELS
+from tracker.network.describer import CONTEXT, SIZE, EmbeddingDescriber
+from tracker.network.heads import embed
+from tracker.network.kinds import VOC_KINDS
+from tracker.recognition.bank import Part
+from tracker.recognition.calibration import calibrated_bank
+from tracker.recognition.class_sets import BACKGROUND
+from tracker.results import Floats, Image
+from training.stills import Thing, load, voc_names, voc_things
+
+PER_KIND = 240
+KEPT_SHARE = 0.97
+WHOLE = (Part(0, 384, 1.0),)
+INRIA_PERSON = Box(29, 30, 38, 100)  # where the person stands in a 96 x 160 window
+
+
+def as_video_shows_it(thing: Thing, random: np.random.Generator) -> Image:
+    """A tracker's crop is loose, and its target is often small, blurred or colourless."""
+    box = thing.box.moved(*random.normal(0, 0.04, 2) * thing.box[2:])
+    box = box.resized(*np.exp(random.normal(0, 0.08, 2)) * box[2:]).grown(CONTEXT)
+    shrink = min(1.0, np.exp(random.uniform(np.log(22), np.log(200))) / box.side)
+    small = crop(load(thing.picture), box, (max(4, round(box.w * shrink)), max(4, round(box.h * shrink))))
+    if random.random() < 0.15:
+        small = np.dstack([grey(small)] * 3)
+    packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(40, 95))])[1]
+    return cast(Image, cv2.resize(cast(Image, cv2.imdecode(packed, cv2.IMREAD_COLOR)), SIZE))
+
+
+def scenery(data: Path, annotated: list[list[Thing]], random: np.random.Generator) -> Iterator[Thing]:
+    """Regions of the natural scenes, and regions of VOC's pictures that are clear of its objects."""
+    scenes = [(path, []) for path in sorted((data / "scenes").iterdir())[::2]]
+    for path, things in scenes + [(things[0].picture, things) for things in annotated[::3]]:
+        height, width = load(path).shape[:2]
+        w, h = random.uniform(0.12, 0.45) * min(width, height) * np.exp(random.uniform(-0.4, 0.4, 2))
+        box = Box(random.uniform(0, width - w), random.uniform(0, height - h), w, h)
+        if all(box.share_inside(thing.box) < 0.1 and thing.box.share_inside(box) < 0.3 for thing in things):
+            yield Thing(path, box, BACKGROUND)
+
+
+def chosen_things(data: Path, random: np.random.Generator) -> dict[str, list[Thing]]:
+    annotated = [voc_things(data, name) for name in voc_names(data, "trainval")]
+    clear = [thing for things in annotated for thing in things if not thing.difficult and thing.box.side > 40]
+    chosen = {}
+    for kind in VOC_KINDS:
+        things = [thing for thing in clear if thing.kind == kind]
+        chosen[kind] = [things[i] for i in np.resize(random.permutation(len(things)), PER_KIND)]
+    # People are the commonest target, and VOC has few who walk.
+    windows = sorted((data / "INRIAPerson/96X160H96/Train/pos").iterdir())[::16]
+    people = [thing for thing in clear if thing.kind == "person" and not thing.truncated]
+    chosen["person"] += [Thing(path, INRIA_PERSON, "person") for path in windows] + people[::4]
+    return chosen | {BACKGROUND: list(scenery(data, annotated, random))}
+
+
+def object_exemplars(data: Path) -> dict[str, Floats]:
+    random = np.random.default_rng(0)
+    return {
+        kind: np.array([embed(as_video_shows_it(thing, random)) for thing in things])
+        for kind, things in chosen_things(data, random).items()
+    }
+
+
+def main(data: Path) -> None:
+    bank = calibrated_bank(object_exemplars(data), WHOLE, KEPT_SHARE)
+    bank.save(MODELS / f"{EmbeddingDescriber.name}-objects.npz")
+
+
+if __name__ == "__main__":
+    typer.run(main)
