@@ -1,0 +1,140 @@
+// Drawing, moving and resizing boxes on the picture, by mouse, touch or keyboard.
+
+import { $, clamp, drag, el, keepChildren } from "./dom.js";
+import { addTarget, detections, findObjects, inside, removeTarget, setBox, takeDetection } from "./drafting.js";
+import { attempt, tell } from "./notices.js";
+import { placeBox } from "./pictures.js";
+import { colourOf, state, update, watchClip } from "./store.js";
+
+const HANDLES = ["nw", "n", "ne", "e", "se", "s", "sw", "w"];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const SHORTEST_DRAG = 6; // screen pixels; less is a click
+
+const overlay = $("#overlay");
+const [offered, drawn] = [el("div"), el("div")];
+const sketch = el("div", { className: "box", hidden: true });
+overlay.append(offered, drawn, sketch);
+
+const fixedTrack = () => state.summary.tracks.find((track) => track.id === state.opened);
+
+/** The boxes on the frame that is shown, each with the way to change it. */
+function editable() {
+  const frame = state.shown;
+  if (state.view === "fix") {
+    const { boxes, start, colour, title } = fixedTrack();
+    const box = state.fix?.frame === frame ? state.fix.box : boxes[frame - start];
+    return box ? [{ box, colour, title, selected: true, change: setFix }] : [];
+  }
+  return state.targets.flatMap(({ name, keyframes }, place) => {
+    const key = keyframes.find((one) => one.frame === frame);
+    const change = (box) => setBox(place, frame, box);
+    const look = { colour: colourOf(place + 1), title: name || `${place + 1}`, selected: place === state.selected };
+    return key ? [{ box: key.box, place, change, ...look }] : [];
+  });
+}
+
+const setFix = (box) => update({ fix: { frame: state.shown, box: inside(box) } });
+
+function pointOf({ clientX, clientY }) {
+  const { left, top, width, height } = overlay.getBoundingClientRect();
+  return [((clientX - left) / width) * state.clip.width, ((clientY - top) / height) * state.clip.height];
+}
+
+/** A box with the edges that a handle names moved; with no handle, all four. */
+function pulled([x, y, w, h], handle, dx, dy) {
+  if (!handle) return [clamp(x + dx, 0, state.clip.width - w), clamp(y + dy, 0, state.clip.height - h), w, h];
+  const [west, east, north, south] = [..."wens"].map((edge) => Number(handle.includes(edge)));
+  return [x + west * dx, y + north * dy, w + (east - west) * dx, h + (south - north) * dy];
+}
+
+function reshape(press, item, handle) {
+  const [x, y] = pointOf(press);
+  drag(overlay, press, (event) => {
+    const [toX, toY] = pointOf(event);
+    item.change(pulled(item.box, handle, toX - x, toY - y));
+  });
+}
+
+function draw(press) {
+  const [x, y] = pointOf(press);
+  const fixing = state.view === "fix";
+  const boxTo = (event) => inside([x, y, pointOf(event)[0] - x, pointOf(event)[1] - y]);
+  const isClick = (event) => Math.hypot(event.x - press.x, event.y - press.y) < SHORTEST_DRAG;
+  const move = (event) => {
+    sketch.hidden = isClick(event);
+    placeBox(sketch, boxTo(event), fixing ? fixedTrack().colour : colourOf(state.targets.length + 1));
+  };
+  const release = attempt(async (event) => {
+    sketch.hidden = true;
+    if (isClick(event)) return fixing || pickAt(x, y);
+    if (fixing) setFix(boxTo(event));
+    else addTarget(boxTo(event));
+    focusSelected();
+  });
+  drag(overlay, press, move, release);
+}
+
+/** A click takes the smallest detected object under it, and detects first if it must. */
+async function pickAt(x, y) {
+  update({ selected: null });
+  if (state.found === "looking") return;
+  if (!detections()) await findObjects();
+  const under = (detections() ?? []).filter(({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h);
+  if (!under.length) return tell("no object that it knows is there; drag a box round what you want");
+  takeDetection(under.reduce((a, b) => (a.box[2] * a.box[3] <= b.box[2] * b.box[3] ? a : b)));
+}
+
+export const focusSelected = () => $(".selected", drawn)?.focus({ preventScroll: true });
+
+overlay.onpointerdown = (press) => {
+  if (press.button || state.shown === null) return;
+  update({ frame: state.shown, playing: false });
+  const item = editable()[[...drawn.children].indexOf(press.target.closest(".box"))];
+  if (item) reshape(press, item, press.target.dataset.handle);
+  else draw(press);
+};
+overlay.onpointercancel = () => (sketch.hidden = true);
+
+function onKey(event, item) {
+  const step = event.shiftKey ? 10 : 1;
+  const [dx, dy] = ARROWS[event.key] ?? [];
+  if (dx !== undefined) item.change(pulled(item.box, event.altKey ? "se" : null, dx * step, dy * step));
+  else if (["Delete", "Backspace"].includes(event.key) && state.view === "edit") removeTarget(item.place);
+  else if (event.key === "Escape") event.target.blur();
+  else return;
+  event.preventDefault();
+}
+
+function emptyBox(at) {
+  const onfocus = () => state.view === "edit" && update({ selected: editable()[at].place });
+  return el(
+    "div",
+    { className: "box drawn", tabIndex: 0, role: "group", onfocus, onkeydown: (key) => onKey(key, editable()[at]) },
+    el("span", { className: "tag", dir: "auto" }),
+    ...HANDLES.map((handle) => el("i", { "data-handle": handle })),
+  );
+}
+
+watchClip(["view", "shown", "targets", "selected", "fix"], () => {
+  const items = editable();
+  const areas = items.map(({ box }) => box[2] * box[3]);
+  keepChildren(drawn, items, emptyBox, (element, { box, colour, title, selected }, at) => {
+    placeBox(element, box, colour);
+    element.style.zIndex = areas.filter((area) => area > areas[at]).length; // a small box stays in reach
+    element.classList.toggle("selected", selected);
+    element.firstChild.textContent = title;
+    element.ariaLabel = `Box ${title}. Arrows move it, Alt and arrows resize it, Delete removes it.`;
+  });
+});
+
+watchClip(["view", "shown", "found"], ({ view, found }) => {
+  overlay.classList.toggle("looking", found === "looking");
+  const offer = (detection) => {
+    // A pointer's click goes to the overlay, so that a drag can start on an offer too. This is the keyboard's.
+    const onclick = attempt(({ detail }) => detail || takeDetection(detection));
+    const button = el("button", { className: "box offer", onclick }, el("span", { className: "tag" }, detection.label));
+    placeBox(button, detection.box, "#fff");
+    return button;
+  };
+  offered.replaceChildren(...((view === "edit" && detections()) || []).map(offer));
+});

@@ -1,0 +1,25 @@
+// The same targets through every method, in one video.
+
+import { $, el } from "./dom.js";
+import { trackOrder } from "./drafting.js";
+import { afterwards, run } from "./job.js";
+import { attempt } from "./notices.js";
+import { downloadName } from "./project.js";
+import { ask, madeUrl } from "./server.js";
+import { state } from "./store.js";
+import { capitalised } from "./words.js";
+
+$("#compare").onclick = attempt(() => run(trackOrder("compare")));
+$("#compare-dialog").onclose = () => $("#compare-video").pause();
+
+afterwards.compare = async () => {
+  const { comparison } = state.made;
+  const { speeds } = await ask("GET", madeUrl(comparison, "summary.json"));
+  const href = madeUrl(comparison, state.setup.files.mp4);
+  const entry = ([method, speed]) =>
+    el("div", {}, el("dt", {}, capitalised(method)), el("dd", {}, `${speed.toFixed(0)} frames a second`));
+  $("#speeds").replaceChildren(...Object.entries(speeds).map(entry));
+  $("#compare-video").src = href;
+  Object.assign($("#compare-download"), { href, download: downloadName("methods.mp4") });
+  $("#compare-dialog").showModal();
+};

@@ -1,0 +1,61 @@
+// Changes to the targets that are about to be tracked.
+
+import { clamp } from "./dom.js";
+import { Refusal, ask, inProject } from "./server.js";
+import { state, update } from "./store.js";
+
+const tidy = (value) => Math.round(value * 10) / 10;
+
+/** The part of a box that is in the picture, at least a pixel each way. */
+export function inside([x, y, w, h]) {
+  const { width, height } = state.clip;
+  const left = clamp(Math.min(x, x + w), 0, width - 1);
+  const top = clamp(Math.min(y, y + h), 0, height - 1);
+  const right = clamp(Math.max(x, x + w), left + 1, width);
+  const bottom = clamp(Math.max(y, y + h), top + 1, height);
+  return [left, top, right - left, bottom - top].map(tidy);
+}
+
+export function addTarget(box, frame = state.shown) {
+  const most = state.setup.limits.targets;
+  if (state.targets.length >= most) throw new Refusal(`at most ${most} targets can be tracked at once`);
+  const target = { name: "", keyframes: [{ frame, box: inside(box) }] };
+  update({ targets: [...state.targets, target], selected: state.targets.length });
+}
+
+export function changeTarget(place, changes) {
+  update({ targets: state.targets.map((target, at) => (at === place ? { ...target, ...changes } : target)) });
+}
+
+export function setBox(place, frame, box) {
+  const change = (key) => (key.frame === frame ? { frame, box: inside(box) } : key);
+  changeTarget(place, { keyframes: state.targets[place].keyframes.map(change) });
+}
+
+export function removeTarget(place) {
+  update({ targets: state.targets.filter((_, at) => at !== place), selected: null });
+}
+
+/** The detections on the frame that is shown; null if it has not been searched. */
+export const detections = () => (state.found?.frame === state.shown ? state.found.detections : null);
+
+export async function findObjects() {
+  const { project, shown: frame, method, classes } = state;
+  let found = null;
+  update({ found: "looking" });
+  try {
+    found = { frame, detections: await ask("POST", inProject("/detections"), { frame, method, classes }) };
+  } finally {
+    if (project === state.project) update({ found });
+  }
+}
+
+export function takeDetection(detection) {
+  addTarget(detection.box, state.found.frame);
+  update({ found: { ...state.found, detections: state.found.detections.filter((one) => one !== detection) } });
+}
+
+export function trackOrder(kind) {
+  const { targets, method, classes, effort, auto, start, stop } = state;
+  return { kind, targets, method, classes, effort, auto, start, stop };
+}

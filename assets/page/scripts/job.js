@@ -1,0 +1,91 @@
+// Running a job: the place in the queue, the live picture, the time left and Stop.
+
+import { $, el, keepChildren, setStyle } from "./dom.js";
+import { attempt, tell } from "./notices.js";
+import { fetchMade } from "./project.js";
+import { placeBox } from "./pictures.js";
+import { Refusal, ask, inProject } from "./server.js";
+import { colourOf, state, update, watchClip } from "./store.js";
+import { counted, isNamed, spoken } from "./words.js";
+
+const RETRY_MILLISECONDS = 1000;
+const STAGES = { tracking: "Tracking", rendering: "Drawing the video", exporting: "Packing the frames" };
+
+/** What to do when a job of each kind ends well. Panels add their own. */
+export const afterwards = {};
+
+/** Whether the job ended well. */
+export async function run(order) {
+  if (state.job) throw new Refusal("you already have a job under way; wait for it or stop it");
+  update({ job: { state: "running", share: 0 }, playing: false });
+  try {
+    const job = await ask("POST", inProject("/job"), order);
+    update({ awaited: true });
+    return await follow(job);
+  } catch (error) {
+    update({ job: null });
+    throw error;
+  }
+}
+
+/** After a reload, take up the job that was under way. */
+export async function resume() {
+  if (state.awaited) await follow(await ask("GET", inProject("/job")));
+}
+
+async function follow(job) {
+  const { project } = state;
+  try {
+    while (["waiting", "running"].includes(job?.state)) {
+      update({ job });
+      job = await ask("GET", inProject("/job")).catch(unlessOffline(job));
+      if (project !== state.project) return false;
+    }
+    await fetchMade();
+  } catch (error) {
+    if (project === state.project) throw error;
+    return false;
+  } finally {
+    if (project === state.project) update({ job: null });
+  }
+  update({ awaited: false });
+  if (!job) throw new Refusal("the server has forgotten this job; if there is no result, start it again");
+  if (job.state === "failed") throw new Refusal(job.error);
+  if (job.state === "stopped") tell(job.error);
+  else await afterwards[job.kind]?.(job);
+  return job.state === "done";
+}
+
+// A phone that was locked, or is between networks, carries on from where it was.
+const unlessOffline = (job) => async (error) => {
+  if (error.status) throw error;
+  await new Promise((wake) => setTimeout(wake, RETRY_MILLISECONDS));
+  return job;
+};
+
+$("#stop").onclick = attempt(() => ask("DELETE", inProject("/job")));
+
+watchClip(["job"], ({ job }) => {
+  $("#controls").inert = $("#overlay").inert = Boolean(job);
+  if (!job) $("#glimpse").hidden = true;
+  else showProgress(job);
+});
+
+function showProgress({ state: standing, ahead, stage, share, seconds_left: left, glimpse }) {
+  const waiting = standing === "waiting";
+  const ring = $("#job-ring");
+  ring.ariaValueNow = Math.round(100 * share);
+  setStyle(ring, { "--share": share });
+  $("span", ring).textContent = waiting ? `#${ahead + 1}` : `${ring.ariaValueNow}%`;
+  $("#job-stage").textContent = waiting ? `${counted(ahead, "job")} ahead of you` : (STAGES[stage] ?? "Starting");
+  $("#job-left").textContent = left ? `About ${spoken(left)} left` : "";
+  if (!glimpse) return;
+  $("#glimpse").hidden = false;
+  $("#glimpse img").src = glimpse.picture;
+  const make = () => el("div", { className: "box" }, el("span", { className: "tag" }));
+  keepChildren($("#glimpse div"), glimpse.sightings, make, (element, { id, box, label, state: seen }) => {
+    placeBox(element, box, colourOf(id));
+    element.classList.toggle("unsure", seen !== "tracked");
+    element.firstChild.textContent = isNamed(label) ? label : "";
+  });
+}

@@ -1,0 +1,75 @@
+// The choices that most people never open: method, classes, effort and range.
+
+import { $, choice, el, onFiles, replaceChildren, setField } from "./dom.js";
+import { run } from "./job.js";
+import { attempt } from "./notices.js";
+import { editOwnClasses } from "./own-classes.js";
+import { attach } from "./server.js";
+import { frameAt, state, update, watch, watchClip } from "./store.js";
+import { moveEnd } from "./timeline.js";
+import { capitalised } from "./words.js";
+
+const SOME = "some";
+const CLASS_SETS = {
+  voc: "20 everyday classes",
+  basic: "Person, car, boat, plane, animal",
+  hands: "Rock, paper, scissors",
+  [SOME]: "Only the ones I tick",
+  own: "My own, from pictures",
+  none: "None: only follow",
+};
+
+const option = (value, text) => el("option", { value }, text);
+const classSet = () => (state.classes in state.setup.class_sets || state.classes === "own" ? state.classes : SOME);
+
+function classChip(name) {
+  const ticked = state.classes.split(",");
+  const toggled = ticked.includes(name) ? ticked.filter((one) => one !== name) : [...ticked, name];
+  return choice(name, ticked.includes(name), () => toggled.length && update({ classes: toggled.join(","), found: null }));
+}
+
+$("#method").onchange = ({ target }) => update({ method: target.value, found: null });
+$("#auto").onchange = ({ target }) => update({ auto: target.value || null });
+$("#classes").onchange = ({ target: { value } }) => {
+  update({ classes: value === SOME ? "person" : value, found: null });
+  if (value === "own" && !state.ownClasses) editOwnClasses();
+};
+$("#edit-classes").onclick = editOwnClasses;
+$("#from").onchange = ({ target }) => {
+  moveEnd("start", frameAt(target.valueAsNumber || 0));
+  target.value = secondsAt(state.start);
+};
+$("#to").onchange = ({ target }) => {
+  moveEnd("stop", frameAt((target.valueAsNumber || Infinity) - 0.005) + 1);
+  target.value = secondsAt(state.stop);
+};
+$("#load-result").onclick = () => $("#result-file").click();
+onFiles($("#result-file"), attempt(async ([file]) => run({ kind: "load", attachment: await attach(file) })));
+
+const secondsAt = (frame) => Number(state.clip.times[frame].toFixed(2));
+
+watch(["setup"], ({ setup }) => {
+  $("#method").replaceChildren(...Object.keys(setup.methods).map((name) => option(name, capitalised(name))));
+  const sets = { ...Object.fromEntries(Object.keys(setup.class_sets).map((name) => [name, name])), ...CLASS_SETS };
+  $("#classes").replaceChildren(...Object.entries(sets).map(([name, words]) => option(name, words)));
+});
+
+watchClip(["method", "classes", "effort", "auto", "ownClasses"], ({ setup, method, effort, auto, ownClasses }) => {
+  const set = classSet();
+  $("#method").value = method;
+  $("#method-note").textContent = setup.methods[method];
+  $("#classes").value = set;
+  $("#auto").value = auto ?? "";
+  $("#subset").hidden = set !== SOME;
+  replaceChildren($("#subset"), setup.class_sets.voc.map(classChip));
+  $("#edit-classes").hidden = set !== "own";
+  $("#edit-classes").textContent = ownClasses ? Object.keys(ownClasses).join(", ") : "Add pictures";
+  const efforts = setup.efforts.map((one) => choice(capitalised(one), one === effort, () => update({ effort: one })));
+  replaceChildren($("#effort"), efforts);
+  $("#options-now").textContent = `${capitalised(method)} · ${set === SOME ? state.classes : (CLASS_SETS[set] ?? set)}`;
+});
+
+watchClip(["start", "stop"], ({ start, stop }) => {
+  setField($("#from"), secondsAt(start));
+  setField($("#to"), secondsAt(stop));
+});

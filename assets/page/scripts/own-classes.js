@@ -1,0 +1,86 @@
+// The dialog in which a user gives pictures of their own classes, or opens a saved set.
+
+import { $, el, icon, iconButton, onFiles } from "./dom.js";
+import { attempt } from "./notices.js";
+import { Refusal, ask, attach, inProject } from "./server.js";
+import { update, watchClip } from "./store.js";
+
+const PICTURE = /^[^.].*\.(avif|bmp|gif|hei[cf]|jpe?g|png|tiff?|webp)$/i;
+const dialog = $("#classes-dialog");
+const emptyRow = (label = "") => ({ label, files: [] });
+// These stay when the clip changes, so that the same pictures serve for the next one.
+let rows = [emptyRow(), emptyRow()];
+
+export function editOwnClasses() {
+  setRows(rows);
+  dialog.showModal();
+}
+
+function setRows(changed) {
+  rows = changed;
+  $("#class-rows").replaceChildren(...rows.map(rowOf));
+}
+
+function rowOf(row) {
+  const chooser = el("input", { type: "file", accept: "image/*,.heic,.heif", multiple: true, hidden: true });
+  const setFiles = (files) => setRows(rows.map((one) => (one === row ? { ...row, files } : one)));
+  onFiles(chooser, (files) => setFiles([...row.files, ...files]));
+  const name = el("input", {
+    value: row.label, placeholder: "Name, such as “my cat”", maxLength: 80, dir: "auto", "aria-label": "Class name",
+    oninput: () => (row.label = name.value),
+  });
+  const picture = (file) => {
+    const image = el("img", { src: URL.createObjectURL(file), alt: file.name });
+    image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
+    const onclick = () => setFiles(row.files.filter((one) => one !== file));
+    return el("button", { title: `Remove ${file.name}`, onclick }, image);
+  };
+  const add = el("button", { "aria-label": "Add pictures", onclick: () => chooser.click() }, icon("add"));
+  const remove = iconButton("close", "Remove this class", () => setRows(rows.filter((one) => one !== row)));
+  return el("li", {}, name, remove, el("div", { className: "pictures" }, ...row.files.map(picture), add), chooser);
+}
+
+async function keep(gather) {
+  $("#use-classes").disabled = true;
+  try {
+    update({ ownClasses: await ask("PUT", inProject("/classes"), await gather()), classes: "own", found: null });
+  } finally {
+    $("#use-classes").disabled = false;
+  }
+}
+
+async function uploadRows() {
+  const classes = [];
+  for (const { label, files } of rows.filter((row) => row.label || row.files.length)) {
+    const pictures = [];
+    for (const file of files) pictures.push(await attach(file));
+    classes.push({ label, pictures });
+  }
+  if (!classes.length) throw new Refusal("name a class, and add some pictures of it");
+  return { classes };
+}
+
+/** A class for each folder that holds pictures. */
+function readFolder(files) {
+  const byLabel = new Map();
+  for (const file of files.filter(({ name }) => PICTURE.test(name))) {
+    const label = file.webkitRelativePath.split("/").at(-2);
+    byLabel.set(label, byLabel.get(label) ?? emptyRow(label)).get(label).files.push(file);
+  }
+  if (!byLabel.size) throw new Refusal("that folder holds no pictures; give it a subfolder for each class");
+  setRows([...byLabel.values()]);
+}
+
+$("#add-class").onclick = () => setRows([...rows, emptyRow()]);
+$("#open-folder").onclick = () => $("#folder-files").click();
+$("#open-classes").onclick = () => $("#classes-file").click();
+$("#use-classes").onclick = attempt(() => keep(uploadRows));
+onFiles($("#folder-files"), attempt(readFolder));
+onFiles($("#classes-file"), attempt(([file]) => keep(async () => ({ saved: await attach(file) }))));
+
+watchClip(["ownClasses"], ({ ownClasses }) => {
+  const counts = Object.entries(ownClasses ?? {}).map(([label, count]) => `${label} (${count})`);
+  $("#classes-kept").hidden = !ownClasses;
+  $("#classes-kept span").textContent = `In use: ${counts.join(", ")}.`;
+  $("#save-classes").href = inProject("/classes");
+});

@@ -1,0 +1,28 @@
+// Boxes and crops, placed by the clip's pixels.
+
+import { percent, setStyle, svg } from "./dom.js";
+import { frameUrl } from "./server.js";
+import { state } from "./store.js";
+
+const MARGIN = 1.15;
+
+export function placeBox(element, [x, y, w, h], colour) {
+  const { width, height } = state.clip;
+  const [left, top] = [percent(x / width), percent(y / height)];
+  setStyle(element, { left, top, width: percent(w / width), height: percent(h / height), "--colour": colour });
+  element.classList.toggle("at-top", y < 0.07 * height);
+}
+
+export const emptyThumbnail = () =>
+  svg("svg", { class: "thumbnail", "aria-hidden": true }, svg("image", { preserveAspectRatio: "none" }));
+
+/** Show in a thumbnail the square round a keyframe's box. */
+export function fillThumbnail(thumbnail, { frame, box: [x, y, w, h] }) {
+  const side = Math.max(w, h) * MARGIN;
+  thumbnail.setAttribute("viewBox", `${x + (w - side) / 2} ${y + (h - side) / 2} ${side} ${side}`);
+  const wanted = { href: frameUrl(frame), width: state.clip.width, height: state.clip.height };
+  for (const [name, value] of Object.entries(wanted)) {
+    if (thumbnail.firstChild.getAttribute(name) !== `${value}`) thumbnail.firstChild.setAttribute(name, value);
+  }
+  return thumbnail;
+}

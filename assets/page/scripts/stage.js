@@ -1,0 +1,131 @@
+// What the screen shows: an exact frame from the server, or the result's video. And the transport below it.
+
+import { $, clamp, icon, setField, setStyle } from "./dom.js";
+import { tell } from "./notices.js";
+import { ask, frameUrl, madeUrl } from "./server.js";
+import { extent, frameAt, state, update, watch, watchClip } from "./store.js";
+import { clock } from "./words.js";
+
+const picture = $("#picture");
+const player = $("#player");
+const showsVideo = () => state.view === "result";
+let loading = false;
+
+export function seek(wanted) {
+  const [start, stop] = extent();
+  update({ frame: clamp(Math.round(wanted), start, stop - 1), playing: false });
+  if (showsVideo()) cuePlayer();
+}
+
+function cuePlayer() {
+  const { times } = state.clip;
+  player.currentTime = (times[state.frame] + times[state.frame + 1]) / 2 - times[state.summary.start];
+}
+
+/** One request at a time, always for the frame that is wanted now, so a fast drag never queues. */
+async function showFrame() {
+  if (loading) return;
+  loading = true;
+  while (state.clip && !showsVideo() && state.shown !== state.frame) {
+    const { project, frame } = state;
+    const next = Object.assign(new Image(), { src: frameUrl(frame) });
+    const arrived = await next.decode().then(() => true, () => false);
+    if (project !== state.project) continue;
+    if (!arrived) {
+      update({ playing: false });
+      ask("GET", next.src).catch((error) => tell(error.message, "error")); // a picture cannot say why it failed
+      break;
+    }
+    picture.src = next.src;
+    update({ shown: frame });
+  }
+  loading = false;
+}
+
+function playFrames() {
+  const { times } = state.clip;
+  const [start, stop] = state.view === "edit" ? [state.start, state.stop] : extent();
+  const from = times[state.frame >= start && state.frame < stop - 1 ? state.frame : start];
+  const began = performance.now();
+  requestAnimationFrame(function tick() {
+    if (!state.playing || showsVideo()) return;
+    const frame = Math.min(stop - 1, frameAt(from + (performance.now() - began) / 1000));
+    update({ frame, playing: frame < stop - 1 });
+    requestAnimationFrame(tick);
+  });
+}
+
+function followPlayer() {
+  if (!showsVideo() || !player.readyState) return;
+  const { start, stop } = state.summary;
+  update({ frame: Math.min(stop - 1, frameAt(state.clip.times[start] + player.currentTime)) });
+}
+
+async function playVideo() {
+  try {
+    await player.play();
+  } catch (error) {
+    if (error.name !== "NotAllowedError" || player.muted) return;
+    player.muted = true; // a browser lets a video start by itself only in silence
+    await playVideo();
+  }
+}
+
+player.onloadedmetadata = () => showsVideo() && cuePlayer();
+player.onseeked = followPlayer;
+player.onpause = () => showsVideo() && update({ playing: !player.paused });
+player.onplay = () => {
+  update({ playing: !player.paused });
+  requestAnimationFrame(function tick() {
+    if (player.paused) return;
+    followPlayer();
+    requestAnimationFrame(tick);
+  });
+};
+
+$("#play").onclick = () => update({ playing: !state.playing });
+$("#step-back").onclick = () => seek(state.frame - 1);
+$("#step-on").onclick = () => seek(state.frame + 1);
+$("#frame").onchange = ({ target }) => {
+  seek(target.valueAsNumber || 0);
+  target.value = state.frame;
+};
+
+addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || state.screen !== "studio" || state.job || $("dialog[open]")) return;
+  if (event.target.closest("input, select, video") || event.altKey || event.metaKey || event.ctrlKey) return;
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step) seek(state.frame + step * (event.shiftKey ? 10 : 1));
+  else if (event.key === " " && !event.target.closest("button, a, summary")) $("#play").click();
+  else return;
+  event.preventDefault();
+});
+
+watch(["clip"], () => picture.removeAttribute("src"));
+watchClip([], ({ clip }) => setStyle($("#screen"), { "--aspect": clip.width / clip.height }));
+watchClip(["frame", "view"], showFrame);
+
+watch(["made"], ({ made, setup }) => {
+  const source = made?.result && madeUrl(made.result, setup.files.mp4);
+  if (!source) player.removeAttribute("src");
+  else if (player.getAttribute("src") !== source) player.src = source;
+});
+
+watchClip(["view"], () => {
+  player.hidden = !showsVideo();
+  picture.hidden = $("#overlay").hidden = showsVideo();
+  seek(state.frame);
+});
+
+watch(["playing"], ({ playing }) => {
+  $("#play").replaceChildren(icon(playing ? "pause" : "play"));
+  $("#play").ariaLabel = playing ? "Pause" : "Play";
+  if (!playing) player.pause();
+  else if (showsVideo()) playVideo();
+  else playFrames();
+});
+
+watchClip(["frame"], ({ clip, frame }) => {
+  $("#clock").textContent = `${clock(clip.times[frame])} / ${clock(clip.times.at(-1))}`;
+  setField($("#frame"), frame);
+});

@@ -1,0 +1,80 @@
+// The first screen: choosing, dropping or recording a clip, and the examples.
+
+import { record } from "./camera.js";
+import { $, el, icon, onFiles } from "./dom.js";
+import { run } from "./job.js";
+import { attempt } from "./notices.js";
+import { open } from "./project.js";
+import { Refusal, ask, named } from "./server.js";
+import { state, update, watch } from "./store.js";
+
+let opening = null; // an AbortController, while a clip is on its way
+
+async function whileOpening(words, request) {
+  if (opening) throw new Refusal("a clip is already on its way; wait for it or cancel it");
+  opening = new AbortController();
+  showOpening(words);
+  try {
+    return await request(opening.signal);
+  } finally {
+    opening = null;
+    showOpening(null);
+  }
+}
+
+function showOpening(words, share = null) {
+  $("#choosing").hidden = Boolean(words);
+  $("#uploading").hidden = !words;
+  $("#upload-words").textContent = words;
+  if (share === null) $("#upload-bar").removeAttribute("value");
+  else $("#upload-bar").value = share;
+}
+
+const upload = attempt(async ([file]) => {
+  const most = state.setup.limits.upload_mb;
+  if (file.size > most * 1e6) throw new Refusal(`${file.name} is over ${most} MB; trim or shrink it first`);
+  const onProgress = (share) => (share < 1 ? showOpening("Uploading", share) : showOpening("Reading the clip"));
+  const send = (signal) => ask("POST", named("api/projects", file), file, { onProgress, signal });
+  await open(await whileOpening("Uploading", send));
+});
+
+const tryExample = attempt(async (name, { order }) => {
+  const request = (signal) => ask("POST", `api/examples/${name}`, undefined, { signal });
+  await open(await whileOpening("Opening the example", request), order);
+  await run(order);
+});
+
+function exampleCard([name, example]) {
+  const poster = el("img", { src: `api/examples/${name}/poster`, alt: "" });
+  return el(
+    "button",
+    { className: "example", "data-example": name, onclick: () => tryExample(name, example) },
+    el("span", { className: "poster" }, poster, icon("play")),
+    el("strong", {}, example.title),
+    el("span", { className: "note" }, example.note),
+  );
+}
+
+onFiles($("#clip-file"), upload);
+$("#choose-clip").onclick = () => $("#clip-file").click();
+$("#record").onclick = attempt(() => record((file) => upload([file])));
+$("#cancel-upload").onclick = () => opening?.abort();
+
+// A file that is dropped beside its mark would otherwise replace the page.
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (!state.setup || $("dialog[open]")) return;
+    update({ screen: "start", playing: false });
+    $("#drop").classList.toggle("over", type === "dragover");
+    if (type === "drop" && event.dataTransfer.files.length) upload(event.dataTransfer.files);
+  });
+}
+
+watch(["setup"], ({ setup: { examples, limits } }) => {
+  $("#examples").replaceChildren(...Object.entries(examples).map(exampleCard));
+  $("#upload-limits").textContent =
+    `Any format, up to ${limits.upload_mb} MB. It is private until you share it, and is deleted after ` +
+    `${limits.keep_hours} hours.`;
+});

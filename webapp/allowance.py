@@ -1,0 +1,102 @@
+"""Whether an order is within the limits, and how long it should take. Both are known before it queues."""
+
+from tracker.boxes import visible_box
+from tracker.errors import OptionError
+from tracker.methods.registry import METHODS
+from webapp import orders
+from webapp.errors import LimitError
+from webapp.settings import MB, Limits
+from webapp.stored.projects import ClipFacts, Project
+from webapp.stored.summary import Summary
+
+# Rough costs on two cores, in seconds. A running job's own pace soon takes over from them.
+DECODING, ENCODING = 4e-9, 7e-9  # a pixel
+FOLLOWING = {("hybrid", "fast"): 0.003, ("hybrid", "balanced"): 0.004, ("hybrid", "best"): 0.015}
+FOLLOWING_OTHERWISE = 0.010  # one target on one frame
+SEARCHING = 0.6  # a second of the clip
+USUALLY_FOUND = 3  # targets
+JPEG_BYTES = 0.2  # a pixel
+ZIP_SHARE = 0.4  # of the storage, at most
+
+LESS_WORK = "choose a shorter range, fewer targets or less effort"
+
+
+def expected_passes(project: Project, order: orders.Order, limits: Limits) -> list[float]:
+    """The seconds that each of the order's passes over the clip should take."""
+    clip = project.facts()
+    if isinstance(order, orders.Track):
+        span = _checked_span(clip, order, limits)
+        methods = list(METHODS) if order.kind == "compare" else [order.method]
+        searches = bool(order.auto or not order.targets)
+        targets = len(order.targets) + USUALLY_FOUND * searches
+        searching = SEARCHING * clip.seconds(span) * searches
+        passes = [_tracking(clip, span, method, order.effort, targets) + searching for method in methods]
+    elif isinstance(order, orders.Load):
+        # Only a worker may read the file that tells its range.
+        span, passes = clip.frames[: round(len(clip.frames) * limits.clip_seconds / clip.times[-1])], []
+    else:
+        result = Summary.read(project.result)
+        span, passes = range(result.start, result.stop), []
+        if isinstance(order, orders.Correct):
+            _check_key(clip, span, order)
+            passes = [_tracking(clip, span, result.method, result.effort, 1)]
+        if isinstance(order, orders.Export) and order.format != "gif":
+            _check_zip(clip, span, limits)
+    passes.append(_rendering(clip, span, limits))
+    if sum(passes) > limits.job_seconds:
+        raise too_slow(sum(passes), limits)
+    return passes
+
+
+def too_slow(seconds: float, limits: Limits) -> LimitError:
+    allowed = spoken(limits.job_seconds)
+    return LimitError(f"this would take about {spoken(seconds)}, and a job may take {allowed}; {LESS_WORK}")
+
+
+def check_span(clip: ClipFacts, span: range, limits: Limits) -> None:
+    # Times are rounded, and 120 s at 29.97 frames a second is no whole number of frames.
+    if clip.seconds(span[:-1] or span) > limits.clip_seconds:
+        most = spoken(limits.clip_seconds)
+        raise LimitError(f"at most {most} can be tracked at once; choose a range of the clip")
+
+
+def spoken(seconds: float) -> str:
+    return f"{round(seconds / 60, 1):g} minutes" if seconds > 90 else f"{seconds:.0f} seconds"
+
+
+def _checked_span(clip: ClipFacts, order: orders.Track, limits: Limits) -> range:
+    span = clip.frames[order.start : order.stop]
+    if not span:
+        raise OptionError(f"that range holds no frames; the clip's are 0 to {clip.frames[-1]}")
+    check_span(clip, span, limits)
+    if len(order.targets) > limits.targets:
+        raise LimitError(f"at most {limits.targets} targets can be tracked at once; remove some")
+    for target in order.targets:
+        for key in target.keyframes:
+            _check_key(clip, span, key)
+    return span
+
+
+def _check_key(clip: ClipFacts, span: range, key: orders.Key) -> None:
+    visible_box(key.box, clip.width, clip.height)
+    if key.frame not in span:
+        raise OptionError(
+            f"a box is on frame {key.frame}, outside the range of frames {span.start} to {span[-1]}; "
+            "widen the range, or draw the box inside it"
+        )
+
+
+def _check_zip(clip: ClipFacts, span: range, limits: Limits) -> None:
+    size = JPEG_BYTES * clip.width * clip.height * len(span) / MB
+    if size > ZIP_SHARE * limits.storage_mb:
+        raise LimitError(f"these frames would fill about {size:.0f} MB; track a shorter range")
+
+
+def _tracking(clip: ClipFacts, span: range, method: str, effort: str, targets: int) -> float:
+    following = FOLLOWING.get((method, effort), FOLLOWING_OTHERWISE)
+    return len(span) * (DECODING * clip.width * clip.height + following * targets)
+
+
+def _rendering(clip: ClipFacts, span: range, limits: Limits) -> float:
+    pixels = clip.width * clip.height
+    return len(span) * (DECODING * pixels + ENCODING * min(pixels, limits.result_lines**2 * 16 / 9))

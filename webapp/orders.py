@@ -1,0 +1,140 @@
+"""What a visitor can ask for. Nothing from a browser is used before it has passed through these."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from tracker.boxes import Box
+from tracker.errors import OptionError
+from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD, EFFORTS, METHODS
+from tracker.output.looks import LOOKS
+from tracker.recognition.class_sets import BUILT_IN, subset
+from tracker.results import Keyframe, Target
+from tracker.scene.spotters import AUTO_MODES
+
+OWN_CLASSES = "own"
+MOST_PICTURES = 200
+TOKEN_PATTERN = "^[0-9a-f]{32}$"
+
+
+def _one_of(*choices: str) -> AfterValidator:
+    def chosen(value: str) -> str:
+        if value not in choices:
+            raise ValueError(f"choose from {', '.join(choices)}")
+        return value
+
+    return AfterValidator(chosen)
+
+
+def _class_names(text: str) -> str:
+    """Never a path, which the library would read."""
+    return text if text in (*BUILT_IN, OWN_CLASSES) else subset(text.split(",")).name
+
+
+Number = Annotated[int, Field(ge=0, le=10**9)]
+Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
+Name = Annotated[str, Field(max_length=80)]
+Token = Annotated[str, Field(pattern=TOKEN_PATTERN)]
+Classes = Annotated[str, Field(max_length=400), AfterValidator(_class_names)]
+
+
+class Given(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Key(Given):
+    frame: Number
+    box: tuple[Pixels, Pixels, Pixels, Pixels]
+
+
+class Drawn(Given):
+    name: Name = ""
+    keyframes: Annotated[list[Key], Field(min_length=1, max_length=500)]
+
+    def target(self) -> Target:
+        return Target(tuple(Keyframe(key.frame, Box(*key.box)) for key in self.keyframes), self.name)
+
+
+class Look(Given):
+    name: Annotated[str, _one_of(*LOOKS)] = LOOKS[0]
+    focus: Number | None = None
+    captions: bool = True
+
+
+class Choices(Given):
+    method: Annotated[str, _one_of(*METHODS)] = DEFAULT_METHOD
+    classes: Classes = "voc"
+
+
+class Detect(Choices):
+    frame: Number
+
+
+class Track(Choices):
+    """With no targets and no `auto`, it detects. To compare is to track with every method."""
+
+    kind: Literal["track", "compare"] = "track"
+    targets: list[Drawn] = []
+    auto: Annotated[str, _one_of(*AUTO_MODES)] | None = None
+    effort: Annotated[str, _one_of(*EFFORTS)] = DEFAULT_EFFORT
+    start: Number = 0
+    stop: Number | None = None
+    look: Look = Look()
+
+
+class Restyle(Given):
+    kind: Literal["restyle"]
+    look: Look
+
+
+class Rename(Given):
+    kind: Literal["rename"]
+    id: Number
+    name: Name
+
+
+class Relabel(Given):
+    kind: Literal["relabel"]
+    id: Number
+    label: Name
+    start: Number
+    stop: Number
+
+
+class Correct(Key):
+    kind: Literal["correct"]
+    id: Number
+
+
+class Load(Given):
+    kind: Literal["load"]
+    attachment: Token
+
+
+class Export(Given):
+    kind: Literal["export"]
+    format: Literal["gif", "coco", "yolo"]
+
+
+Revision = Restyle | Rename | Relabel | Correct
+Order = Annotated[Track | Revision | Load | Export, Field(discriminator="kind")]
+
+
+class OwnClass(Given):
+    label: Name
+    pictures: list[Token]
+
+
+class OwnClasses(Given):
+    """Pictures for each class, or else a saved set."""
+
+    classes: list[OwnClass] = []
+    saved: Token | None = None
+
+
+def complaint(errors: Sequence[Mapping[str, Any]]) -> OptionError:
+    """The first of pydantic's errors, as one line."""
+    place = ".".join(str(part) for part in errors[0]["loc"] if part != "body") or "the request"
+    line = f"{place[:100]}: {errors[0]['msg'].removeprefix('Value error, ')}"
+    return OptionError(line.encode(errors="replace").decode())

@@ -1,0 +1,31 @@
+"""The editor: the clip's frames, and the objects on one of them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+from fastapi.responses import FileResponse
+
+from tracker.results import Detection
+from webapp.orders import Detect
+from webapp.panels.given import TheProject, TheStudio, file_response
+from webapp.stored.projects import ClipFacts
+from webapp.tasks import finding
+
+router = APIRouter(prefix="/api/projects/{project_id}")
+
+
+@router.get("/clip")
+def clip(project: TheProject) -> ClipFacts:
+    return project.facts()
+
+
+@router.get("/frames/{frame}")
+async def preview(
+    studio: TheStudio, project: TheProject, frame: Annotated[int, Path(ge=0, le=10**9)]
+) -> FileResponse:
+    return file_response(await studio.previews.get(project, frame))
+
+
+@router.post("/detections")
+async def detect(studio: TheStudio, project: TheProject, order: Detect) -> list[Detection]:
+    return await studio.finders.call(finding.detect, project, order)

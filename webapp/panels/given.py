@@ -1,0 +1,44 @@
+"""What routes take from a request, and the two ways in which files cross."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Header, Request
+from fastapi import Path as InPath
+from fastapi.responses import FileResponse
+
+from webapp.errors import GoneError
+from webapp.orders import TOKEN_PATTERN
+from webapp.stored.projects import Project
+from webapp.studio import Studio
+
+Id = Annotated[str, InPath(pattern=TOKEN_PATTERN)]
+# A random value that the browser keeps. It is a header because a Space's frame may be denied cookies,
+# and because another site cannot send one to a server on loopback.
+Visitor = Annotated[str, Header(alias="x-visitor", pattern=TOKEN_PATTERN)]
+
+
+async def _studio(request: Request) -> Studio:
+    return request.app.state.studio
+
+
+TheStudio = Annotated[Studio, Depends(_studio)]
+
+
+async def _project(studio: TheStudio, project_id: Id) -> Project:
+    return studio.project(project_id)
+
+
+TheProject = Annotated[Project, Depends(_project)]
+
+
+async def save_body(request: Request, path: Path) -> None:
+    with path.open("wb") as file:
+        async for chunk in request.stream():
+            file.write(chunk)
+
+
+def file_response(path: Path, cache: str = "private, max-age=3600") -> FileResponse:
+    if not path.is_file():
+        raise GoneError("there is no such file")
+    return FileResponse(path, headers={"cache-control": cache, "x-content-type-options": "nosniff"})

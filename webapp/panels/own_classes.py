@@ -1,0 +1,52 @@
+"""A visitor's own classes, from pictures or from a saved set."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
+
+from tracker.errors import DataError
+from webapp.errors import LimitError
+from webapp.orders import MOST_PICTURES, OwnClasses
+from webapp.panels.given import TheProject, TheStudio, file_response, save_body
+from webapp.stored.projects import Project
+from webapp.tasks import finding
+
+router = APIRouter(prefix="/api/projects/{project_id}")
+
+
+@dataclass(frozen=True)
+class Attached:
+    token: str
+
+
+@router.post("/attachments")
+async def attach(project: TheProject, request: Request, name: str) -> Attached:
+    """A picture, a saved set or a saved result, which the next request names by its token."""
+    token, path = project.new_attachment(name)
+    await save_body(request, path)
+    return Attached(token)
+
+
+@router.put("/classes")
+async def keep(studio: TheStudio, project: TheProject, given: OwnClasses) -> dict[str, int]:
+    try:
+        source = project.attachment(given.saved) if given.saved else _pictures(project, given)
+        return await studio.finders.call(finding.keep_classes, project, source)
+    finally:
+        project.drop_attachments()
+
+
+@router.get("/classes")
+def saved(project: TheProject) -> FileResponse:
+    return file_response(project.classes, cache="no-store")
+
+
+def _pictures(project: Project, given: OwnClasses) -> dict[str, list[Path]]:
+    if sum(len(one.pictures) for one in given.classes) > MOST_PICTURES:
+        raise LimitError(f"give at most {MOST_PICTURES} pictures; five or ten a class are enough")
+    pictures = {one.label: [project.attachment(token) for token in one.pictures] for one in given.classes}
+    if len(pictures) < len(given.classes):
+        raise DataError("two classes have the same name; rename one")
+    return pictures

@@ -1,0 +1,46 @@
+"""What a project's jobs have made, and deleting it all."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+from fastapi.responses import FileResponse
+
+from webapp.errors import GoneError
+from webapp.panels.given import TheProject, TheStudio, Visitor, file_response
+from webapp.stored.projects import FILES, SUMMARY
+
+router = APIRouter(prefix="/api/projects/{project_id}")
+
+
+@dataclass(frozen=True)
+class Made:
+    """The folders of the latest result and comparison."""
+
+    result: str | None
+    comparison: str | None
+    formats: list[str]  # those of the result that are ready
+
+
+@router.get("/made")
+def made(project: TheProject) -> Made:
+    result, comparison = project.latest("result"), project.latest("comparison")
+    ready = [name for name, file in FILES.items() if result and (result / file).exists()]
+    return Made(result.name if result else None, comparison.name if comparison else None, ready)
+
+
+@router.get("/made/{folder}/{name}")
+def download(
+    project: TheProject, folder: Annotated[str, Path(pattern="^(result|comparison)-[0-9a-f]{32}$")], name: str
+) -> FileResponse:
+    if name not in (SUMMARY, *FILES.values()):
+        raise GoneError("there is no such file")
+    return file_response(project.folder / folder / name)
+
+
+@router.delete("")
+async def delete(studio: TheStudio, project: TheProject, visitor: Visitor, keep_links: bool = False) -> None:
+    await studio.delete(project)
+    if not keep_links:
+        await asyncio.to_thread(studio.links.delete_those_of, project, visitor)

@@ -1,0 +1,83 @@
+"""The first screen: what is on offer, and opening a clip or an example."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from tracker.methods.registry import EFFORTS, METHODS
+from tracker.output.looks import LOOKS
+from tracker.output.palette import TARGET_COLOURS, hex_colour_of
+from tracker.recognition.class_sets import BUILT_IN
+from webapp import examples
+from webapp.errors import GoneError
+from webapp.examples import EXAMPLES, Example
+from webapp.orders import Track
+from webapp.panels.given import TheStudio, Visitor, save_body
+from webapp.settings import Limits
+from webapp.stored.projects import FILES, ClipFacts
+from webapp.tasks import finding, reading
+
+POSTER_SIDE = 560
+
+router = APIRouter(prefix="/api")
+_posters: dict[str, bytes] = {}
+
+
+class Setup(BaseModel):
+    limits: Limits
+    defaults: Track = Track()
+    methods: dict[str, str] = METHODS
+    efforts: tuple[str, ...] = EFFORTS
+    looks: tuple[str, ...] = LOOKS
+    class_sets: dict[str, list[str]] = {name: list(one.kinds) for name, one in BUILT_IN.items()}
+    colours: list[str] = [hex_colour_of(number + 1) for number in range(len(TARGET_COLOURS))]
+    files: dict[str, str] = FILES
+    examples: dict[str, Example] = EXAMPLES
+
+
+@dataclass(frozen=True)
+class Opened:
+    id: str
+    clip: ClipFacts
+    own_classes: dict[str, int] | None = None
+
+
+@router.get("/setup")
+async def setup(studio: TheStudio) -> Setup:
+    return Setup(limits=Limits.model_validate(studio.settings.model_dump()))
+
+
+@router.post("/projects")
+async def upload(studio: TheStudio, request: Request, name: str, _visitor: Visitor) -> Opened:
+    project = await studio.new_project(name, partial(save_body, request))
+    studio.previews.prepare(project)
+    return Opened(project.id, project.facts())
+
+
+@router.post("/examples/{name}")
+async def open_example(studio: TheStudio, name: str, _visitor: Visitor) -> Opened:
+    example = _example(name)
+    project = await studio.project_from(example.path)
+    studio.previews.prepare(project)
+    own = None
+    if example.own_classes:
+        own = await studio.finders.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
+    return Opened(project.id, project.facts(), own)
+
+
+@router.get("/examples/{name}/poster")
+async def poster(studio: TheStudio, name: str) -> Response:
+    example = _example(name)
+    if name not in _posters:
+        _posters[name] = await studio.readers.call(
+            reading.poster, example.path, example.poster_frame, POSTER_SIDE
+        )
+    return Response(_posters[name], media_type="image/jpeg", headers={"cache-control": "max-age=3600"})
+
+
+def _example(name: str) -> Example:
+    if name not in EXAMPLES:
+        raise GoneError("there is no such example")
+    return EXAMPLES[name]

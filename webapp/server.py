@@ -1,0 +1,39 @@
+"""Starting the page."""
+
+import os
+from contextlib import closing
+
+from tracker.cores import available_cores, limit_threads
+from tracker.errors import TrackerError
+from webapp.settings import Settings
+
+
+def launch(
+    port: int | None = None, host: str | None = None, share: bool = False, open_browser: bool = False
+) -> None:
+    """Run the page until it is interrupted. It listens on loopback unless a host is given."""
+    try:
+        settings = Settings.from_environment()
+    except TrackerError as error:
+        raise SystemExit(f"error: {error}") from None
+    limit_threads(available_cores())
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    os.environ["GRADIO_TEMP_DIR"] = str(settings.transfers)
+    # Imported late, because numpy and Gradio read those variables as they load.
+    from webapp.application import build
+    from webapp.studio import Studio
+
+    print("Loading the models. The first start also compiles the kernels, which takes a minute.", flush=True)
+    with closing(Studio(settings)) as studio:
+        build(studio).launch(
+            server_port=port,
+            server_name=host,
+            share=share,
+            inbrowser=open_browser,
+            auth=settings.admits if settings.password else None,
+            app_kwargs={"lifespan": studio.serving},
+            ssr_mode=False,
+            run_history=False,
+            enable_monitoring=False,
+            mcp_server=False,
+        )

@@ -1,0 +1,111 @@
+"""Shared links. Each is a copy of a result's video and tables, in a folder that holds nothing else."""
+
+import hashlib
+import shutil
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from tracker.files import whole_file
+from webapp.errors import GoneError, LimitError
+from webapp.settings import MB, Settings
+from webapp.stored.projects import FILES, Project, new_token, remove
+from webapp.stored.summary import Summary
+from webapp.stored.sweeping import Entry
+
+SHARED_FORMATS = ("mp4", "gif", "csv", "json", "mot", "cvat")  # the zips hold the original frames
+RECORD = "link.json"
+DAY = 86_400
+
+
+class Label(BaseModel):
+    text: str
+    colour: str
+
+
+class Link(BaseModel):
+    id: str
+    expires: float
+    look: str
+    labels: list[Label]
+    formats: list[str]
+    # Fingerprints, since the values themselves would open the project.
+    maker: str
+    project: str
+    result: str
+
+
+class Links:
+    def __init__(self, settings: Settings) -> None:
+        self._home, self._settings = settings.links, settings
+        self._making = threading.Lock()
+
+    def make(self, project: Project, visitor: str) -> Link:
+        result = project.result
+        files = {name: result / FILES[name] for name in SHARED_FORMATS if (result / FILES[name]).exists()}
+        summary = Summary.read(result)
+        link = Link(
+            id=new_token(),
+            expires=time.time() + self._settings.link_days * DAY,
+            look=summary.look.name,
+            labels=[Label(text=track.caption, colour=track.colour) for track in summary.tracks],
+            formats=list(files),
+            maker=_fingerprint(visitor),
+            project=_fingerprint(project.id),
+            result=_fingerprint(result.name),
+        )
+        with self._making:
+            if same := next((old for old in self.made_by(visitor) if old.result == link.result), None):
+                return same
+            self._store(link, list(files.values()))
+        return link
+
+    def get(self, link_id: str) -> Link:
+        with suppress(FileNotFoundError):
+            link = Link.model_validate_json((self._home / link_id / RECORD).read_bytes())
+            if link.expires > time.time():
+                return link
+        raise GoneError("this link has expired or was deleted")
+
+    def file(self, link_id: str, name: str) -> Path:
+        if name not in (FILES[shared] for shared in self.get(link_id).formats):
+            raise GoneError("this link has no such file")
+        return self._home / link_id / name
+
+    def made_by(self, visitor: str) -> list[Link]:
+        links = []
+        for folder in self._home.iterdir():
+            with suppress(GoneError):
+                links.append(self.get(folder.name))
+        return sorted((x for x in links if x.maker == _fingerprint(visitor)), key=lambda link: -link.expires)
+
+    def delete(self, link_id: str, visitor: str) -> None:
+        if self.get(link_id).maker != _fingerprint(visitor):
+            raise GoneError("only the browser that made a link can delete it")
+        remove(self._home / link_id)
+
+    def delete_those_of(self, project: Project, visitor: str) -> None:
+        for link in self.made_by(visitor):
+            if link.project == _fingerprint(project.id):
+                remove(self._home / link.id)
+
+    def _store(self, link: Link, files: list[Path]) -> None:
+        if sum(Entry.measure(path).size for path in [self._home, *files]) > self._settings.link_mb * MB:
+            raise LimitError("the room for shared links is full; download the video, or try another day")
+        folder = self._home / link.id
+        folder.mkdir()
+        try:
+            for file in files:
+                shutil.copyfile(file, folder / file.name)
+            with whole_file(folder / RECORD) as scratch:
+                scratch.write_text(link.model_dump_json(), encoding="utf-8")
+        except Exception:
+            remove(folder)
+            raise
+
+
+def _fingerprint(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,140 @@
+"""A project is a folder with one uploaded clip and all that was made from it.
+
+Its name cannot be guessed, and knowing it is what entitles a browser to the contents.
+"""
+
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from tracker.output.formats import FORMATS
+from webapp.errors import GoneError, PageError
+
+Made = Literal["result", "comparison"]
+
+# The files of a result, by format.
+FILES = {"mp4": "video.mp4", "gif": "video.gif"} | {name: f"tracks{end}" for name, end in FORMATS.items()}
+SUMMARY = "summary.json"
+
+
+class ClipFacts(BaseModel):
+    name: str
+    width: int
+    height: int
+    times: tuple[float, ...]  # of each frame, and then of the clip's end
+    damage: str | None
+
+    @property
+    def frames(self) -> range:
+        return range(len(self.times) - 1)
+
+    def seconds(self, frames: range) -> float:
+        return self.times[frames.stop] - self.times[frames.start]
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+
+    @classmethod
+    def create(cls, home: Path) -> Self:
+        project = cls(home / new_token())
+        project.previews.mkdir(parents=True)
+        return project
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    def clip_path(self, given_name: str) -> Path:
+        """The clip is stored under a neutral name, so no result and no shared link can hold the real one."""
+        ending = re.search(r"\.[a-z0-9]{1,5}\Z", given_name.lower())
+        return self.folder / f"clip{ending[0] if ending else '.video'}"
+
+    @property
+    def clip(self) -> Path:
+        return _only(self.folder.glob("clip.*"), "this clip has expired or was deleted; open it again")
+
+    @property
+    def facts_file(self) -> Path:
+        return self.folder / "facts.json"
+
+    def facts(self) -> ClipFacts:
+        return ClipFacts.model_validate_json(self.facts_file.read_bytes())
+
+    @property
+    def previews(self) -> Path:
+        return self.folder / "previews"
+
+    def preview(self, frame: int) -> Path:
+        return self.previews / f"{frame}.jpg"
+
+    @property
+    def classes(self) -> Path:
+        return self.folder / "classes.zip"
+
+    def attachment(self, token: str) -> Path:
+        return _only((self.folder / f"attachment-{token}").glob("*"), "that file is gone; choose it again")
+
+    def new_attachment(self, given_name: str) -> tuple[str, Path]:
+        """Its token and its path, which keeps enough of the name for an error to mention."""
+        token = new_token()
+        folder = self.folder / f"attachment-{token}"
+        folder.mkdir()
+        return token, folder / (re.sub(r"[^\w.() -]", "_", given_name)[-60:].strip(". ") or "file")
+
+    def drop_attachments(self) -> None:
+        for folder in self.folder.glob("attachment-*"):
+            remove(folder)
+
+    def latest(self, made: Made) -> Path | None:
+        return next(self.folder.glob(f"{made}-*"), None)
+
+    @property
+    def result(self) -> Path:
+        if not (folder := self.latest("result")):
+            raise PageError("there is no result yet; track the clip first")
+        return folder
+
+    @property
+    def scratch(self) -> Path:
+        return self.folder / "scratch"
+
+    @contextmanager
+    def replacing(self, made: Made) -> Iterator[Path]:
+        """A folder that takes the last one's place only if the block ends well.
+
+        Each has a new name, so a browser never plays a stale video from its cache.
+        """
+        self.scratch.mkdir(exist_ok=True)
+        yield self.scratch
+        last = self.latest(made)
+        self.scratch.rename(self.folder / f"{made}-{new_token()}")
+        if last:
+            remove(last)
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+def remove(path: Path) -> None:
+    """A folder is renamed first, so that a worker that is still writing cannot add to it."""
+    with suppress(FileNotFoundError):
+        if path.is_dir():
+            shutil.rmtree(path.rename(path.with_name(f"removed-{new_token()}")), ignore_errors=True)
+        else:
+            path.unlink()
+
+
+def _only(paths: Iterator[Path], complaint: str) -> Path:
+    for path in paths:
+        return path
+    raise GoneError(complaint)

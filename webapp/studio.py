@@ -1,0 +1,101 @@
+"""All that the page's routes share: the workers, the queue and what is stored."""
+
+import asyncio
+import logging
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from shutil import copyfile
+
+from tracker.cores import available_cores
+from webapp.errors import GoneError
+from webapp.jobs import Jobs
+from webapp.previews import Previews
+from webapp.settings import MB, Settings
+from webapp.stored.links import DAY, Links
+from webapp.stored.projects import Project, remove
+from webapp.stored.sweeping import sweep
+from webapp.tasks import finding, reading
+from webapp.workers import Pool
+
+CORES_A_JOB = 2
+READERS = 2
+READING_SECONDS = 20
+SWEEP_SECONDS = 30
+LONGEST_NAME = 120
+
+
+class Studio:
+    """It is made warm, so it may take a while."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        for home in (settings.projects, settings.links, settings.transfers):
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        patience = settings.stalled_seconds
+        # Separate pools, so that scrubbing never waits for a detection, nor a detection for a job.
+        self.finders = Pool(1, finding.prepare, patience)
+        self.readers = Pool(READERS, reading.prepare, READING_SECONDS)
+        spare = Pool(1, reading.give_way, settings.job_seconds)
+        self.finders.wait_until_warm()  # it leaves the compiled kernels on disk for the makers
+        makers = Pool(min(4, max(1, available_cores() // CORES_A_JOB)), finding.prepare, patience)
+        makers.wait_until_warm()
+        self._pools = (makers, self.finders, self.readers, spare)
+        self.jobs = Jobs(makers, settings)
+        self.previews = Previews(self.readers, spare)
+        self.links = Links(settings)
+        self._has_grown = asyncio.Event()
+
+    def close(self) -> None:
+        for pool in self._pools:
+            pool.close()
+
+    @asynccontextmanager
+    async def serving(self, _app: object) -> AsyncIterator[None]:
+        chores = asyncio.gather(self._keep_sweeping(), self.previews.keep_saving())
+        yield
+        chores.cancel()
+        with suppress(asyncio.CancelledError):
+            await chores
+
+    def project(self, project_id: str) -> Project:
+        project = Project(self.settings.projects / project_id)
+        if not project.facts_file.exists():
+            raise GoneError("this clip has expired or was deleted; open it again")
+        return project
+
+    async def new_project(self, name: str, write: Callable[[Path], Awaitable[object]]) -> Project:
+        """A project for the clip that `write` puts on disk, if that is a clip within the limits."""
+        project, name = Project.create(self.settings.projects), name[-LONGEST_NAME:]
+        try:
+            await write(project.clip_path(name))
+            await self.readers.call(reading.examine, project, name, self.settings.picture_side)
+        except BaseException:
+            remove(project.folder)
+            raise
+        self._has_grown.set()
+        return project
+
+    async def project_from(self, clip: Path) -> Project:
+        return await self.new_project(clip.name, lambda path: asyncio.to_thread(copyfile, clip, path))
+
+    async def delete(self, project: Project) -> None:
+        await self.jobs.stop(project)
+        await asyncio.to_thread(remove, project.folder)
+
+    async def _keep_sweeping(self) -> None:
+        while True:
+            self._has_grown.clear()
+            self.jobs.tidy()
+            try:
+                await asyncio.to_thread(self._sweep, self.jobs.folders_in_use())
+            except OSError as error:
+                logging.warning("could not sweep: %s", error)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_grown.wait(), SWEEP_SECONDS)
+
+    def _sweep(self, in_use: set[Path]) -> None:
+        limits = self.settings
+        sweep([limits.projects, limits.transfers], limits.keep_hours * 3600, limits.storage_mb * MB, in_use)
+        sweep([limits.links], limits.link_days * DAY, math.inf)

@@ -1,0 +1,40 @@
+"""Finding objects on one frame, and the classes to find them among."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import tracker
+from tracker.files import ASSETS
+from tracker.methods.registry import METHODS
+from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
+from tracker.results import Detection
+from webapp.errors import PageError
+from webapp.orders import OWN_CLASSES, Detect
+from webapp.stored.projects import Project
+
+
+def prepare() -> None:
+    """Load every model and compile every kernel, so that no visitor waits for that."""
+    for method in METHODS:
+        tracker.warm_up(method)
+        tracker.detect(ASSETS / "examples/bottle.mp4", method=method)
+
+
+def class_set(project: Project, classes: str) -> ClassSet:
+    if classes != OWN_CLASSES:
+        return BUILT_IN.get(classes) or subset(classes.split(","))
+    if not project.classes.exists():
+        raise PageError("add pictures of your own classes first, or choose another class set")
+    return tracker.load_classes(project.classes)
+
+
+def detect(project: Project, order: Detect) -> list[Detection]:
+    classes = class_set(project, order.classes)
+    return tracker.detect(project.clip, order.frame, method=order.method, classes=classes)
+
+
+def keep_classes(project: Project, source: Path | Mapping[str, list[Path]]) -> dict[str, int]:
+    """Make the project's own classes from a saved set, a folder or pictures. Gives each one's count."""
+    own = tracker.load_classes(source) if isinstance(source, Path) else tracker.classes_from_pictures(source)
+    tracker.save_classes(own, project.classes)
+    return {label: len(pictures) for label, pictures in own.pictures.items()}

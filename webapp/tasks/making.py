@@ -1,0 +1,126 @@
+"""Carrying out an order: tracking, revising, comparing or exporting."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import tracker
+from tracker.results import OnProgress
+from webapp import orders
+from webapp.allowance import check_span
+from webapp.errors import LimitError
+from webapp.settings import Limits
+from webapp.stored.projects import FILES, SUMMARY, Project
+from webapp.stored.summary import Speeds, Summary
+from webapp.tasks.finding import class_set
+from webapp.tasks.reporting import Reporter
+from webapp.workers import Send
+
+TABLES = ("json", "csv", "mot", "cvat")  # quick to write, so every result comes with them
+MOST_LOADED_TRACKS = 300
+
+
+def carry_out(project: Project, order: orders.Order, limits: Limits, send: Send) -> None:
+    maker = Maker(project, limits, Reporter(send))
+    match order:
+        case orders.Track(kind="track"):
+            maker.track(order)
+        case orders.Track(kind="compare"):
+            maker.compare(order)
+        case orders.Load():
+            maker.load(order)
+        case orders.Export():
+            maker.export(order)
+        case _ if isinstance(order, orders.Revision):
+            maker.revise(order)
+
+
+@dataclass(frozen=True)
+class Maker:
+    project: Project
+    limits: Limits
+    on_progress: OnProgress
+
+    def track(self, order: orders.Track) -> None:
+        result = tracker.track(self.project.clip, method=order.method, **self._options(order))
+        self._publish(result, order.look, len(order.targets))
+
+    def compare(self, order: orders.Track) -> None:
+        comparison = tracker.compare(self.project.clip, **self._options(order))
+        with self.project.replacing("comparison") as folder:
+            comparison.render(folder / FILES["mp4"], on_progress=self.on_progress)
+            (folder / SUMMARY).write_text(Speeds(speeds=comparison.speeds).model_dump_json())
+
+    def revise(self, order: orders.Revision) -> None:
+        result, summary = self._current()
+        match order:
+            case orders.Rename():
+                result = result.renamed(order.id, order.name)
+            case orders.Relabel():
+                result = result.relabelled(order.id, order.label, order.start, order.stop)
+            case orders.Correct():
+                result = result.corrected(order.id, order.frame, order.box, on_progress=self.on_progress)
+        self._publish(
+            result, order.look if isinstance(order, orders.Restyle) else summary.look, summary.drawn
+        )
+
+    def load(self, order: orders.Load) -> None:
+        try:
+            result = tracker.load(self.project.attachment(order.attachment), self.project.clip)
+        finally:
+            self.project.drop_attachments()
+        check_span(self.project.facts(), result.record.frames, self.limits)
+        if len(result.tracks) > MOST_LOADED_TRACKS:
+            raise LimitError(
+                f"this result has over {MOST_LOADED_TRACKS} targets; use the command line for it"
+            )
+        # The saved name and warnings say what the clip was called, which a shared link must not.
+        record = replace(result.record, clip_name=self.project.clip.name, warnings=())
+        self._publish(
+            replace(result, record=record), orders.Look(), min(len(record.tracks), self.limits.targets)
+        )
+
+    def export(self, order: orders.Export) -> None:
+        result, summary = self._current()
+        self.project.scratch.mkdir(exist_ok=True)
+        path = self.project.scratch / FILES[order.format]
+        if order.format == "gif":
+            self._render(result, summary.look, path.name, lines=None)
+        else:
+            result.save(path, on_progress=self.on_progress)
+        path.replace(self.project.result / path.name)
+
+    def _options(self, order: orders.Track) -> dict[str, Any]:
+        return {
+            "targets": [drawn.target() for drawn in order.targets],
+            "auto": order.auto,
+            "classes": class_set(self.project, order.classes),
+            "effort": order.effort,
+            "start": order.start,
+            "stop": order.stop,
+            "most_targets": self.limits.targets,
+            "on_progress": self.on_progress,
+        }
+
+    def _current(self) -> tuple[tracker.Result, Summary]:
+        folder = self.project.result
+        return tracker.load(folder / FILES["json"], self.project.clip), Summary.read(folder)
+
+    def _publish(self, result: tracker.Result, look: orders.Look, drawn: int) -> None:
+        with self.project.replacing("result") as folder:
+            self._render(result, look, FILES["mp4"], self.limits.result_lines)
+            for table in TABLES:
+                result.save(folder / FILES[table])
+            summary = Summary.of(result.record, look, drawn)
+            (folder / SUMMARY).write_text(summary.model_dump_json(), encoding="utf-8")
+
+    def _render(self, result: tracker.Result, look: orders.Look, name: str, lines: int | None) -> None:
+        result.render(
+            self.project.scratch / name,
+            look.name,
+            focus=look.focus,
+            captions=look.captions,
+            lines=lines,
+            on_progress=self.on_progress,
+        )

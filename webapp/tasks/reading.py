@@ -1,0 +1,87 @@
+"""Quick looks at a clip: what it is, and its frames."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+
+from tracker.errors import ClipError, OptionError
+from tracker.files import whole_file
+from tracker.results import Image
+from tracker.video.clip import Clip
+from tracker.video.reading import open_clip
+from webapp.errors import LimitError
+from webapp.stored.projects import ClipFacts, Project
+
+PREVIEW_SIDE = 1024
+MOST_FRAMES = 500_000  # over four hours; the browser is sent the time of each
+
+
+def prepare() -> None:
+    """Nothing to load beyond this module's imports."""
+
+
+def give_way() -> None:
+    """Use only the time that no other process wants."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
+def examine(project: Project, name: str, largest_side: int) -> None:
+    """Check a new upload, and note its facts."""
+    try:
+        clip = _opened(project.clip)
+    except ClipError as error:
+        raise ClipError(str(error).replace(project.clip.name, name)) from None
+    if max(clip.width, clip.height) > largest_side:
+        size = f"{clip.width} x {clip.height}"
+        raise LimitError(f"{name} is {size}; shrink it to {largest_side} pixels a side or less")
+    if len(clip) > MOST_FRAMES:
+        raise LimitError(f"{name} has over {MOST_FRAMES:,} frames; cut out the part that you want first")
+    times = tuple(round(time, 5) for time in (*clip.times, clip.duration))
+    facts = ClipFacts(name=name, width=clip.width, height=clip.height, times=times, damage=clip.damage)
+    project.facts_file.write_text(facts.model_dump_json(), encoding="utf-8")
+    write_preview(project, 0)
+
+
+def write_preview(project: Project, frame: int) -> None:
+    if frame >= len(_opened(project.clip)):
+        raise OptionError(f"the clip has no frame {frame}")
+    write_previews(project, range(frame, frame + 1))
+    if not project.preview(frame).exists():
+        raise ClipError(f"frame {frame} cannot be read: the clip is damaged there")
+
+
+def write_previews(project: Project, frames: range) -> None:
+    missing = [number for number in frames if not project.preview(number).exists()]
+    if not missing:
+        return
+    clip = _opened(project.clip)
+    size = fitted(clip.width, clip.height, PREVIEW_SIDE)
+    for frame in clip.frames(missing[0], missing[-1] + 1):
+        with whole_file(project.preview(frame.number)) as scratch:
+            scratch.write_bytes(jpeg(frame.bgr(size)))
+
+
+def poster(clip: Path, frame: int, side: int) -> bytes:
+    return jpeg(shrunk(open_clip(clip).image(frame), side))
+
+
+def fitted(width: int, height: int, side: int) -> tuple[int, int]:
+    scale = min(1, side / max(width, height))
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def shrunk(image: Image, side: int) -> Image:
+    return cv2.resize(image, fitted(image.shape[1], image.shape[0], side)).astype(image.dtype, copy=False)
+
+
+def jpeg(image: Image) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+# Opening a clip reads all of its packets, which scrubbing should pay for only once.
+@lru_cache(maxsize=8)
+def _opened(path: Path) -> Clip:
+    return open_clip(path)

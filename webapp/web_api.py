@@ -1,0 +1,92 @@
+"""`/track`, for `gradio_client`: the whole job in one call, under the page's limits and in its queue."""
+
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+import gradio
+from gradio import FileData
+from pydantic import ValidationError
+
+from tracker.boxes import Box
+from tracker.errors import OptionError, TrackerError
+from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD
+from webapp import orders
+from webapp.errors import DiskError, PageError
+from webapp.stored.projects import FILES, new_token
+from webapp.studio import Studio
+from webapp.tasks.making import TABLES
+
+HEARTBEAT_SECONDS = 1
+
+
+def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, FileData]]]:
+    async def track(
+        clip: FileData,
+        request: gradio.Request,
+        box: str | list[float] | None = None,
+        targets: list[list[float]] | None = None,
+        frame: int | None = None,
+        auto: str | None = None,
+        method: str = DEFAULT_METHOD,
+        classes: str = "voc",
+        effort: str = DEFAULT_EFFORT,
+        start: int = 0,
+        stop: int | None = None,
+        look: str = "boxes",
+        data: str = "csv",
+    ) -> AsyncIterator[tuple[FileData, FileData]]:
+        """Follow and name things in a clip. Boxes are x, y, w, h. Gives the video and the data."""
+        try:
+            if data not in TABLES:
+                raise OptionError(f"data: choose from {', '.join(TABLES)}")
+            drawn = _drawn(box, targets, start if frame is None else frame)
+            order = orders.Track.model_validate(
+                {"targets": drawn, "auto": auto or None, "method": method, "classes": classes}
+                | {"effort": effort, "start": start, "stop": stop, "look": {"name": look}}
+            )
+            upload = _uploaded(clip, studio.settings.transfers)
+            async for files in _run(studio, upload, f"api {request.session_hash}", order, data):
+                yield files
+        except ValidationError as error:
+            raise gradio.Error(str(orders.complaint(error.errors())), print_exception=False) from None
+        except OSError as error:
+            raise gradio.Error(str(DiskError.caused_by(error)), print_exception=False) from None
+        except TrackerError as error:
+            raise gradio.Error(str(error), print_exception=False) from None
+
+    return track
+
+
+async def _run(
+    studio: Studio, upload: Path, visitor: str, order: orders.Track, data: str
+) -> AsyncIterator[tuple[FileData, FileData]]:
+    project = await studio.project_from(upload)
+    try:
+        job = studio.jobs.submit(project, visitor, order)
+        while job.active:
+            await job.wait(HEARTBEAT_SECONDS)
+            if job.active:
+                yield gradio.skip()  # type: ignore[misc]  # Gradio notices a client's leaving only here
+        if job.error:
+            raise job.error
+        folder = project.result.rename(studio.settings.transfers / new_token())
+    finally:
+        await studio.delete(project)
+    yield FileData(path=str(folder / FILES["mp4"])), FileData(path=str(folder / FILES[data]))
+
+
+def _drawn(box: str | list[float] | None, targets: object, frame: int) -> list[object]:
+    if not isinstance(targets, list | None):
+        raise OptionError("targets: give a list of boxes")
+    boxes = [*([box] if box else []), *(targets or [])]
+    return [{"keyframes": [{"frame": frame, "box": Box.read(one)}]} for one in boxes]
+
+
+def _uploaded(clip: object, transfers: Path) -> Path:
+    """Gradio does not enforce the type hints, so `clip` may be anything, such as a path on the server."""
+    given = clip.get("path") if isinstance(clip, dict) else None
+    if isinstance(given, str) and "\0" not in given:
+        path = Path(given).resolve()
+        if path.is_relative_to(transfers.resolve()) and path.is_file():
+            return path
+    raise PageError("clip: upload a file, with gradio_client.handle_file")
