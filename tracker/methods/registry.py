@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 METHODS = {
     "hybrid": "A small network with optical flow between its looks. The most accurate and the fastest.",
+    "semantic": "Salient points, colour and exemplars of the recognised class. No neural network.",
+    "structured": "Convolutional filters and a structured SVM in a particle filter. It learns as it goes.",
 }
 DEFAULT_METHOD = "hybrid"
 EFFORTS = ("fast", "balanced", "best")

@@ -1,0 +1,125 @@
+"""Section 3.4: a particle filter whose likelihood joins the SVM's score and the template's."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.boxes import Box
+from tracker.methods.protocol import Proposal
+from tracker.methods.structured import particles
+from tracker.methods.structured.cues import HERE, Cue, SvmCue, TemplateCue, losses
+from tracker.methods.structured.region import Region, States
+from tracker.methods.structured.settings import StructuredSettings
+from tracker.recognition.classifier import Classifier
+from tracker.results import Floats, Image, Inside
+
+TEMPERATURE = 0.03  # the likelihood is exp(score / TEMPERATURE)
+# For each refining layer: the temperature at which it resamples the layer before, and its steps'
+# sigma in widths and heights of the box.
+LAYERS = ((2 * TEMPERATURE, 0.05), (TEMPERATURE, 0.025))
+EVEN, CROWDED = 0.5, 0.7  # see particles.scatter
+RIVALS = 24
+EAGER_FRAMES = 10  # are all learnt, whatever `learn_every` says
+
+# Confidence rises from 0 to 1 as the evidence goes between these shares of its usual value.
+DOUBTFUL, CONVINCING = 0.35, 0.85
+SECOND_CUE_SHARE = 0.15  # the template drops whenever the target deforms, so it has little say
+USUAL_RATE = 0.05
+FIRST_FRAME_DISCOUNT = 0.6  # no later frame fits the model as well as the one it was made from
+LEAST_USUAL = 0.05  # so that a featureless target is not found everywhere
+
+
+class Look(NamedTuple):
+    """What one run of the filter found."""
+
+    region: Region
+    target: States  # one row
+    rivals: States
+    evidence: NDArray[np.float64]  # for each cue
+
+
+class StructuredLocator:
+    """The category plays no part in this method."""
+
+    def __init__(
+        self, frame: Image, box: Box, settings: StructuredSettings, classifier: Classifier | None = None
+    ) -> None:
+        self._settings, self._random = settings, np.random.default_rng(settings.seed)
+        region = Region(frame, box, settings)
+        # Half the side of the largest square in the ellipse of particles.
+        self.reach = float(min(region.radii * (box.w, box.h)) / box.side / np.sqrt(2))
+        self._cues: list[Cue] = []  # the first one alone ranks the widest layer
+        self._template: TemplateCue | None = None
+        if settings.variant in ("full", "struck"):
+            self._cues.append(SvmCue(region, settings, self._random))
+        if settings.variant != "struck":
+            self._template = TemplateCue(region, settings, self._random)
+            self._cues.append(self._template)
+        joint = len(self._cues) == 2
+        self._weights = np.array([1, settings.template_weight] if joint else [1.0])
+        self._shares = np.array([1 - SECOND_CUE_SHARE, SECOND_CUE_SHARE] if joint else [1.0])
+        wide, wide_scores = self._widest_layer(region, EVEN)
+        self._look = self._conclude(region, HERE, wide, wide_scores)
+        self._usual = FIRST_FRAME_DISCOUNT * self._look.evidence
+        self._lessons = 0
+
+    def locate(self, frame: Image, prior: Box, category: str | None) -> Proposal:
+        return self._filter(Region(frame, prior, self._settings), CROWDED, self._settings.motion_weight)
+
+    def search(self, frame: Image, guess: Box, category: str | None) -> Proposal:
+        return self._filter(Region(frame, guess, self._settings), EVEN, 0.0)
+
+    def accept(self, frame: Image, proposal: Proposal) -> None:
+        """The loop accepts a proposal before it asks for another, so `_look` is the one behind it."""
+        self._usual += USUAL_RATE * (self._look.evidence - self._usual)
+
+    def learn(self, frame: Image, proposal: Proposal) -> None:
+        self._lessons += 1
+        if self._lessons <= EAGER_FRAMES or self._lessons % self._settings.learn_every == 0:
+            for cue in self._cues:
+                cue.learn(self._look.region, self._look.target, self._look.rivals)
+
+    def _filter(self, region: Region, crowding: float, motion_weight: float) -> Proposal:
+        """Eq. 13, in layers: each is drawn from the posterior of the one before, with smaller steps."""
+        settings, random = self._settings, self._random
+
+        def motion_prior(states: States) -> NDArray[np.float64]:
+            return -motion_weight * ((states[:, :2] / region.radii) ** 2).sum(axis=1)
+
+        wide, wide_scores = self._widest_layer(region, crowding)
+        layers, scores = [wide], wide_scores + motion_prior(wide)
+        for temperature, shift in LAYERS:
+            weights = particles.posterior(scores, temperature)
+            states = particles.resample(layers[-1], weights, settings.refining_particles, random)
+            states = particles.diffuse(states, shift, settings.scale_sigma, random)
+            scores = self._weights @ [cue.scores(region, states) for cue in self._cues] + motion_prior(states)
+            layers.append(states)
+        best = states[np.argsort(-scores)[: settings.finalists]]
+        scores = self._weights @ [cue.final_scores(region, best) for cue in self._cues] + motion_prior(best)
+        target = particles.posterior(scores, TEMPERATURE) @ best
+        self._look = self._conclude(region, target[None], wide, wide_scores)
+        return Proposal(region.box_at(target), self._confidence(), inside=self._inside(layers))
+
+    def _widest_layer(self, region: Region, crowding: float) -> tuple[States, Floats]:
+        states = particles.scatter(self._settings.particles, region.radii, crowding, self._random)
+        return states, self._cues[0].scores(region, states)
+
+    def _conclude(self, region: Region, target: States, wide: States, wide_scores: Floats) -> Look:
+        evidence = np.array([cue.scores(region, target)[0] for cue in self._cues], float)
+        evidence[0] -= wide_scores.mean()  # Eq. 8 fixes only differences between the SVM's scores
+        violations = wide_scores + losses(wide, target)
+        return Look(region, target, wide[np.argsort(-violations)[:RIVALS]], evidence)
+
+    def _confidence(self) -> float:
+        relative = self._shares @ (self._look.evidence / np.maximum(self._usual, LEAST_USUAL))
+        return float(np.interp(relative, (DOUBTFUL, CONVINCING), (0, 1)))
+
+    def _inside(self, layers: list[States]) -> Inside | None:
+        if not self._settings.inside:
+            return None
+        return Inside(
+            points=self._look.region.centres(np.concatenate(layers)),
+            picture=self._template.bank.picture() if self._template else None,
+            values={cue.name: float(one) for cue, one in zip(self._cues, self._look.evidence, strict=True)},
+        )
