@@ -1,0 +1,1 @@
+"""Builds the `semantic` method's models: python -m training.semantic DATA"""
