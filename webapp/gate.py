@@ -1,6 +1,9 @@
 """What every request passes before it reaches a route, Gradio's routes included."""
 
 import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from fastapi import HTTPException, Request
 from gradio_client.utils import is_file_obj, is_http_url_like, traverse
@@ -28,16 +31,22 @@ async def admit(request: Request) -> None:
     if path.startswith("/api/") and not await request.app.is_authenticated(request):
         raise LockedError("this page needs its password")
     if path == "/gradio_api/queue/join":
-        # Gradio would download a file that is given as a URL, before any of our code could object.
         try:
-            body = await request.json()
+            call = await request.json()
         except ValueError:
             raise PageError("the request is not JSON") from None
-        traverse(body, _refuse_url, lambda value: is_file_obj(value) and is_http_url_like(value["path"]))
+        # Gradio would download a file that is given as a URL before the endpoint could object.
+        traverse(call, partial(uploaded, transfers=request.app.state.studio.settings.transfers), is_file_obj)
 
 
-def _refuse_url(_file: object) -> None:
-    raise PageError("the server fetches no URLs; upload the file itself")
+def uploaded(file: object, transfers: Path) -> Path:
+    """The file that a call names, if it came through Gradio's upload and is no URL or other path."""
+    if isinstance(file, dict) and is_file_obj(file) and not is_http_url_like(file["path"]):
+        with suppress(ValueError, OSError):
+            path = Path(file["path"]).resolve()
+            if path.is_relative_to(transfers.resolve()) and path.is_file():
+                return path
+    raise PageError("upload the clip, with gradio_client.handle_file; the server opens no URLs and no paths")
 
 
 class BodyLimit:

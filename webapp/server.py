@@ -1,6 +1,7 @@
 """Starting the page."""
 
 import os
+import signal
 from contextlib import closing
 
 from tracker.cores import available_cores, limit_threads
@@ -23,6 +24,7 @@ def launch(
     from webapp.application import build
     from webapp.studio import Studio
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as a container is stopped; end like Ctrl-C
     print("Loading the models. The first start also compiles the kernels, which takes a minute.", flush=True)
     with closing(Studio(settings)) as studio:
         build(studio).launch(

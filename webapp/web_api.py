@@ -11,7 +11,8 @@ from tracker.boxes import Box
 from tracker.errors import OptionError, TrackerError
 from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD
 from webapp import orders
-from webapp.errors import DiskError, PageError
+from webapp.errors import DiskError
+from webapp.gate import uploaded
 from webapp.stored.projects import FILES, new_token
 from webapp.studio import Studio
 from webapp.tasks.making import TABLES
@@ -44,7 +45,7 @@ def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, File
                 {"targets": drawn, "auto": auto or None, "method": method, "classes": classes}
                 | {"effort": effort, "start": start, "stop": stop, "look": {"name": look}}
             )
-            upload = _uploaded(clip, studio.settings.transfers)
+            upload = uploaded(clip, studio.settings.transfers)  # Gradio does not enforce the type hints
             async for files in _run(studio, upload, f"api {request.session_hash}", order, data):
                 yield files
         except ValidationError as error:
@@ -80,13 +81,3 @@ def _drawn(box: str | list[float] | None, targets: object, frame: int) -> list[o
         raise OptionError("targets: give a list of boxes")
     boxes = [*([box] if box else []), *(targets or [])]
     return [{"keyframes": [{"frame": frame, "box": Box.read(one)}]} for one in boxes]
-
-
-def _uploaded(clip: object, transfers: Path) -> Path:
-    """Gradio does not enforce the type hints, so `clip` may be anything, such as a path on the server."""
-    given = clip.get("path") if isinstance(clip, dict) else None
-    if isinstance(given, str) and "\0" not in given:
-        path = Path(given).resolve()
-        if path.is_relative_to(transfers.resolve()) and path.is_file():
-            return path
-    raise PageError("clip: upload a file, with gradio_client.handle_file")

@@ -127,7 +127,7 @@ watchClip(["view", "shown", "targets", "selected", "fix"], () => {
   });
 });
 
-watchClip(["view", "shown", "found"], ({ view, found }) => {
+watchClip(["view", "shown", "found", "targets"], ({ view, found }) => {
   overlay.classList.toggle("looking", found === "looking");
   const offer = (detection) => {
     // A pointer's click goes to the overlay, so that a drag can start on an offer too. This is the keyboard's.

@@ -69,6 +69,8 @@ export function drag(element, press, onMove, onRelease = () => {}) {
   on("pointermove", onMove);
   on("pointerup", (event) => (listening.abort(), onRelease(event)));
   on("pointercancel", () => listening.abort());
+  // Or a quick drag counts as a fling, and Chrome spends the next tap on stopping that.
+  element.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), listening);
 }
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

@@ -36,8 +36,18 @@ export function removeTarget(place) {
   update({ targets: state.targets.filter((_, at) => at !== place), selected: null });
 }
 
-/** The detections on the frame that is shown; null if it has not been searched. */
-export const detections = () => (state.found?.frame === state.shown ? state.found.detections : null);
+function areAlike([x, y, w, h], [left, top, width, height]) {
+  const across = Math.max(0, Math.min(x + w, left + width) - Math.max(x, left));
+  const down = Math.max(0, Math.min(y + h, top + height) - Math.max(y, top));
+  return across * down > 0.5 * Math.max(w * h, width * height);
+}
+
+/** The detections on the frame that is shown that are not targets yet; null if it has not been searched. */
+export function detections() {
+  if (state.found?.frame !== state.shown) return null;
+  const taken = state.targets.flatMap((target) => target.keyframes).filter((key) => key.frame === state.shown);
+  return state.found.detections.filter(({ box }) => !taken.some((key) => areAlike(key.box, box)));
+}
 
 export async function findObjects() {
   const { project, shown: frame, method, classes } = state;
@@ -50,10 +60,7 @@ export async function findObjects() {
   }
 }
 
-export function takeDetection(detection) {
-  addTarget(detection.box, state.found.frame);
-  update({ found: { ...state.found, detections: state.found.detections.filter((one) => one !== detection) } });
-}
+export const takeDetection = ({ box }) => addTarget(box);
 
 export function trackOrder(kind) {
   const { targets, method, classes, effort, auto, start, stop } = state;

@@ -1,0 +1,129 @@
+"""How quickly the page answers, on loopback: `python -m benchmarks.page_speed`. Run it on an idle machine."""
+
+import io
+import random
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import av
+import httpx
+import numpy as np
+import PIL.Image
+import typer
+from gradio_client import Client, handle_file
+
+from benchmarks.page_driver import Server, Visitor, drawn, serving
+from tracker import Box, open_clip
+from tracker.files import ASSETS
+
+BUNNY = Box(345, 60, 690, 855)  # on frame 44, at 1080p
+SECONDS, RATE = 4, 30
+
+
+def write_phone_clip(path: Path) -> None:
+    """1080p H.264 with a keyframe each second, as a phone makes it."""
+    with av.open(str(path), "w") as output:
+        options = {"preset": "veryfast", "g": str(RATE), "b": "12M"}
+        stream = output.add_stream("libx264", RATE, options, width=1920, height=1080)
+        for frame in open_clip(ASSETS / "examples/bunny.mp4").frames(0, SECONDS * RATE):
+            output.mux(stream.encode(av.VideoFrame.from_ndarray(frame.bgr((1920, 1080)), "bgr24")))
+        output.mux(stream.encode(None))
+
+
+def write_flat_clip(path: Path, width: int, frames: int) -> Path:
+    with av.open(str(path), "w") as output:
+        stream = output.add_stream("libx264", 25, {"preset": "ultrafast"}, width=width, height=16)
+        for _ in range(frames):
+            output.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((16, width, 3), np.uint8))))
+        output.mux(stream.encode(None))
+    return path
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - began)
+
+
+def scrubbing(server: Server, clip: Path) -> None:
+    def scrub(title: str, frames: list[int]) -> None:
+        waits = [visitor.scrub(frame) for frame in frames]
+        print(f"scrubbing, {title}: median {np.median(waits):.0f} ms, worst {max(waits):.0f} ms")
+
+    visitor, count = Visitor(server), SECONDS * RATE
+    print(f"upload, until its first frame: {milliseconds(lambda: visitor.upload(clip)):.0f} ms")
+    began = time.perf_counter()
+    scrub("straight after the upload", random.Random(0).sample(range(count // 2, count), 6))
+    while len(list(server.data.glob("projects/*/previews/[0-9]*"))) < count:
+        time.sleep(0.02)
+    print(f"every frame saved after {time.perf_counter() - began:.1f} s")
+    scrub("from then on", list(range(0, count, 4)))
+    visitor.order(targets=[drawn(BUNNY, 44)] * 8, effort="best").raise_for_status()
+    visitor.wait("tracking")
+    scrub("while a job runs", list(range(1, count, 4)))
+    print(f"Stop: {milliseconds(lambda: visitor.delete(f'{visitor.project}/job')):.0f} ms")
+
+
+def whole_job(server: Server, clip: Path) -> None:
+    client = Client(server.url, verbose=False, analytics_enabled=False, download_files=clip.parent)
+    spent = milliseconds(lambda: client.predict(handle_file(clip), box=BUNNY, frame=44, api_name="/track"))
+    print(f"/track on {SECONDS} s of 1080p, upload and download included: {spent / 1000:.1f} s")
+    client.close()
+
+
+def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], httpx.Response]]]:
+    visitor, target = Visitor(server), drawn((2, 2, 8, 8))
+    picture, swelling = io.BytesIO(), io.BytesIO()
+    PIL.Image.new("1", (12000, 12000)).save(picture, "png")
+    with ZipFile(swelling, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("classes.json", bytes(2_000_000_000))
+    too_wide = write_flat_clip(folder / "wide.mp4", 8200, 1)
+    lying = folder / "lying.gif"  # its header claims 65535 pixels a side
+    lying.write_bytes(b"GIF89a\xff\xff\xff\xff\0\0\0,\0\0\0\0\xff\xff\xff\xff\0\x02\x02D\x01\0;")
+    visitor.upload(write_flat_clip(folder / "long.mp4", 16, 3100))
+    classes = f"{visitor.project}/classes"
+
+    def large_upload() -> httpx.Response:
+        content, headers = (bytes(10**6) for _ in range(501)), {"content-length": "501000000"}
+        return visitor.post("/api/projects?name=large.mp4", content=content, headers=headers)
+
+    def huge_picture() -> httpx.Response:
+        pictures = [visitor.attach("huge.png", picture.getvalue())]
+        return visitor.put(classes, json={"classes": [{"label": "huge", "pictures": pictures}]})
+
+    yield "a 501 MB upload", large_upload
+    yield "8200 pixels a side", lambda: visitor.upload(too_wide)
+    yield "a header that lies", lambda: visitor.upload(lying)
+    yield "124 s to track", lambda: visitor.order(targets=[target])
+    yield "17 targets", lambda: visitor.order(targets=[target] * 17, stop=9)
+    yield "over 5 minutes of work", lambda: visitor.order(targets=[target] * 16, stop=3000, effort="best")
+    yield "a 144-megapixel picture", huge_picture
+    yield (
+        "a zip of 2 GB",
+        lambda: visitor.put(classes, json={"saved": visitor.attach("a.zip", swelling.getvalue())}),
+    )
+
+
+def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], httpx.Response]]]) -> None:
+    scrubbing(server, clip)
+    whole_job(server, clip)
+    for title, attempt in limits:
+        began, answer = time.perf_counter(), attempt()
+        print(
+            f"{title}: {answer.status_code} in {1000 * (time.perf_counter() - began):.0f} ms: {answer.text}"
+        )
+    sizes = server.megabytes()
+    print(f"memory: {sum(sizes):.0f} MB in all, {max(sizes):.0f} MB in the largest process")
+
+
+def main() -> None:
+    with TemporaryDirectory() as name, serving(folder := Path(name)) as server:
+        write_phone_clip(clip := folder / "phone.mp4")
+        measure(server, clip, list(refusals(server, folder)))
+
+
+if __name__ == "__main__":
+    typer.run(main)

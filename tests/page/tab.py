@@ -1,0 +1,120 @@
+"""The page in a real browser, used by mouse on a desktop and by touch on a phone."""
+
+import csv
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tracker.boxes import Box
+
+PATIENCE = 120_000  # milliseconds; the machine may be busy
+WALKER_ON_15 = Box(340, 200, 36, 85)  # where the walker has got to
+
+
+class Tab:
+    def __init__(self, browser, url, phone):
+        size = {"width": 390, "height": 780} if phone else {"width": 1200, "height": 760}
+        self.page = browser.new_context(viewport=size, is_mobile=phone, has_touch=phone).new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.phone, self.problems, self._host = phone, [], urlsplit(url).netloc
+        self.page.on(
+            "console", lambda message: message.type == "error" and self.problems.append(message.text)
+        )
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
+        self.page.on("request", self._check_host)
+        self.page.goto(url)
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def _check_host(self, request):
+        if urlsplit(request.url).netloc not in ("", self._host):
+            self.problems.append(f"asked for {request.url}")
+
+    def press(self, name):
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.tap() if self.phone else button.click()
+
+    def upload(self, clip):
+        expect(self["#start"]).to_be_visible()
+        self["#clip-file"].set_input_files(clip)
+        expect(self["#start"]).to_be_hidden()
+        self.expect_frame(0)
+
+    def go_to(self, frame):
+        self["#frame"].fill(str(frame))
+        self["#frame"].press("Enter")
+        self["#frame"].blur()
+        self.expect_frame(frame)
+
+    def expect_frame(self, frame):
+        expect(self[f"#picture[src$='/frames/{frame}']"]).to_be_visible()
+
+    def on_screen(self, x, y, clip_width=768):
+        self.page.evaluate("scrollTo(0, 0)")
+        screen = self["#screen"].bounding_box()
+        scale = screen["width"] / clip_width
+        return screen["x"] + x * scale, screen["y"] + y * scale
+
+    def drag(self, start, end):
+        """Between two points of the screen."""
+        if not self.phone:
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=2)
+            return self.page.mouse.up()
+        # Playwright itself can only tap.
+        session = self.page.context.new_cdp_session(self.page)
+        for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+            touches = [{"x": x, "y": y} for x, y in points]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        return session.detach()
+
+    def draw(self, box):
+        self.drag(self.on_screen(box.x, box.y), self.on_screen(*box.corners[2:]))
+
+    def click_on(self, x, y):
+        (self.page.touchscreen.tap if self.phone else self.page.mouse.click)(*self.on_screen(x, y))
+
+    def numbers(self):
+        """The selected target's box, as its card shows it."""
+        return Box(*(float(field.input_value()) for field in self["#targets .open .numbers input"].all()))
+
+    def remake(self, action):
+        """Do something that makes a new result, and wait for that."""
+        last = self["#player"].get_attribute("src")
+        action()
+        expect(self["#player[src]"]).not_to_have_attribute("src", last or "")
+        expect(self["#result-panel"]).to_be_visible()
+
+    def track(self):
+        self.remake(self["#track"].click)
+
+    def download(self, text):
+        with self.page.expect_download() as event:
+            self.page.get_by_text(text, exact=True).locator("visible=true").click()
+        return Path(event.value.path()), event.value.suggested_filename
+
+    def rows(self):
+        with self.download("CSV")[0].open(encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def expect_playing(self, selector):
+        advances = """video => new Promise((advanced, failed) => {
+            video.addEventListener("timeupdate", () => video.currentTime > 0.2 && advanced(video.videoWidth));
+            setTimeout(failed, 60000, "the video does not play");
+        })"""
+        assert self[selector].evaluate(advances) > 0
+
+    def expect_refusal(self, words):
+        expect(self["#notice[data-kind=error]"]).to_contain_text(words)
+        self.page.evaluate("0")  # the browser's own line about the status has now arrived
+        self.problems = [line for line in self.problems if "responded with a status of 4" not in line]
+
+    def expect_no_overflow(self):
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+
+
+def box_in(row):
+    return Box(*(float(row[name]) for name in "xywh"))

@@ -1,0 +1,88 @@
+"""Whatever a browser sends, it gets a result or a refusal in words. The `server` fixture checks the log."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.page_driver import Visitor, drawn
+from tests.clips import write_clip
+from tracker.output.looks import LOOKS
+
+TEXT = st.text(st.characters(exclude_categories=()), max_size=90) | st.sampled_from(["/etc", "..", "\ud800"])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXT,
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(TEXT, inner, max_size=2),
+    max_leaves=5,
+)
+FRAME, ID = st.integers(0, 6), st.integers(0, 2)
+BOX = st.tuples(*[st.floats(-20, 70)] * 4)
+LOOK = st.fixed_dictionaries({"name": st.sampled_from(LOOKS), "focus": st.none() | ID})
+KEYFRAMES = st.lists(st.fixed_dictionaries({"frame": FRAME, "box": BOX}), min_size=1, max_size=2)
+TARGETS = st.lists(st.fixed_dictionaries({"name": TEXT, "keyframes": KEYFRAMES}), min_size=1, max_size=2)
+FIELDS = {
+    "track": {"targets": TARGETS, "classes": st.sampled_from(["none", "own", "cat,dog"]), "look": LOOK},
+    "restyle": {"look": LOOK},
+    "rename": {"id": ID, "name": TEXT},
+    "relabel": {"id": ID, "label": TEXT, "start": FRAME, "stop": FRAME},
+    "correct": {"id": ID, "frame": FRAME, "box": BOX},
+    "load": {"attachment": st.just("0" * 32)},
+}
+ORDERS = st.one_of([st.fixed_dictionaries({"kind": st.just(kind), **rest}) for kind, rest in FIELDS.items()])
+
+
+def places(value):
+    """Each container in a JSON value, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def spoiled(value, data):
+    copy = json.loads(json.dumps(value))
+    container, key = data.draw(st.sampled_from(list(places(copy))))
+    container[key] = data.draw(JUNK)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def fuzzer(server, tmp_path_factory):
+    noise = np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8)
+    with Visitor(server) as visitor:
+        visitor.upload(write_clip(tmp_path_factory.mktemp("fuzz") / "noise.mp4", [noise] * 6))
+        assert visitor.run(targets=[drawn((10, 10, 20, 20))])["state"] == "done"
+        yield visitor
+
+
+@pytest.fixture(scope="module")
+def saved(fuzzer):
+    return fuzzer.download("tracks.json").json()
+
+
+def check(visitor, order):
+    headers = {"content-type": "application/json"}
+    answer = visitor.post(f"{visitor.project}/job", content=json.dumps(order), headers=headers)
+    assert answer.status_code in (200, 400, 413)
+    error = visitor.wait()["error"] if answer.is_success else answer.json()["detail"]
+    assert error is None or not any(words in error for words in ("on the server", "crashed", "/projects/"))
+
+
+@given(order=ORDERS)
+@settings(max_examples=100)
+def test_orders_with_odd_values(fuzzer, order):
+    check(fuzzer, order)
+
+
+@given(order=ORDERS, data=st.data())
+@settings(max_examples=150)
+def test_orders_with_a_part_replaced(fuzzer, order, data):
+    check(fuzzer, spoiled(order, data))
+
+
+@given(data=st.data())
+@settings(max_examples=100)
+def test_saved_results_with_a_part_replaced(fuzzer, saved, data):
+    attachment = fuzzer.attach("saved.json", json.dumps(spoiled(saved, data)).encode())
+    check(fuzzer, {"kind": "load", "attachment": attachment})

@@ -1,0 +1,128 @@
+"""While a job runs: the queue, Stop, reloads, and workers that crash or hang."""
+
+import os
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.page_driver import Visitor, drawn
+from tests.clips import PEDESTRIANS, WALKER
+from webapp.errors import StoppedError, WorkerError
+from webapp.workers import Pool
+
+# Work that outlasts any test, and so is always stopped.
+LONG = {"targets": [drawn((45 * n, 150, 40, 120)) for n in range(16)], "effort": "best"}
+
+
+def test_a_waiting_job_shows_its_place_survives_a_reload_and_stops(tab, server):
+    tab.upload(PEDESTRIANS)
+    tab.draw(WALKER)
+    for _ in range(7):
+        tab.press("Add a box")
+    tab["#options summary"].click()
+    tab.press("Best")
+    others = [Visitor(server)]
+    while True:  # until every worker is taken
+        others[-1].upload(PEDESTRIANS)
+        others[-1].order(**LONG).raise_for_status()
+        if others[-1].wait("waiting", "tracking")["state"] == "waiting":
+            break
+        others.append(Visitor(server))
+    tab["#track"].click()
+    expect(tab["#job-stage"]).to_have_text(f"{len(others)} jobs ahead of you")
+
+    tab.page.reload()
+    expect(tab["#job-stage"]).to_contain_text("ahead of you")
+    for other in reversed(others):
+        other.delete(other.project)
+    expect(tab["#glimpse .box"].first).to_be_visible()
+    expect(tab["#job-left"]).to_contain_text("left")
+    tab.press("Stop")
+    expect(tab["#notice"]).to_contain_text("Stopped")
+    expect(tab["#targets .card"]).to_have_count(8)
+    assert not list(server.data.glob("projects/*/scratch"))
+
+
+def test_a_page_that_was_offline_finds_its_result(open_tab, walk):
+    tab = open_tab(phone=True)
+    tab.upload(walk)
+    tab.draw(WALKER)
+    tab.page.route(
+        "**/job", lambda route: route.abort() if route.request.method == "GET" else route.fallback()
+    )
+    with tab.page.expect_event("requestfailed"):
+        tab["#track"].click()
+    tab.page.unroute("**/job")
+    expect(tab["#tracks .label"]).to_have_text(["person"])
+    tab.page.reload()
+    expect(tab["#tracks .label"]).to_have_text(["person"])
+    tab.problems = [line for line in tab.problems if "ERR_FAILED" not in line]
+
+
+def test_a_visitor_has_one_job_at_a_time_and_a_stopped_one_loses_nothing(visitor):
+    visitor.upload(PEDESTRIANS)
+    visitor.run(targets=[drawn(WALKER)], stop=5)
+    before, first = visitor.download("tracks.csv").text, visitor.project
+    visitor.order(**LONG)
+    visitor.upload(PEDESTRIANS)
+    assert visitor.order(**LONG).status_code == 429
+    visitor.project = first
+    visitor.wait("tracking")
+    visitor.delete(f"{first}/job")
+    assert visitor.job()["state"] == "stopped"
+    assert visitor.download("tracks.csv").text == before
+
+
+def test_a_crash_ends_that_job_alone(server, visitor, walk):
+    def busiest():
+        spent = {worker: sum(worker.cpu_times()[:2]) for worker in server.workers() if worker.nice() < 19}
+        time.sleep(1)
+        return max(spent, key=lambda worker: sum(worker.cpu_times()[:2]) - spent[worker])
+
+    other = Visitor(server)
+    other.upload(walk)
+    visitor.upload(PEDESTRIANS)
+    visitor.order(**LONG)
+    visitor.wait("tracking")
+    worker = busiest()
+    other.order(targets=[drawn(WALKER)])
+    worker.kill()
+    assert "crashed" in visitor.wait()["error"]
+    assert other.wait()["state"] == "done"
+
+
+def process_id(_send):
+    return os.getpid()
+
+
+def hang(send):
+    send("begun")
+    time.sleep(3600)
+
+
+def chatter(send):
+    while True:
+        send("busy")
+        time.sleep(0.01)
+
+
+def stop_once_begun(report):
+    if report:
+        raise StoppedError("stopped")
+
+
+def test_a_worker_that_hangs_is_replaced():
+    pool = Pool(1, os.getpid, patience=3)
+    try:
+        first = pool.submit(process_id).result()
+        with pytest.raises(StoppedError):
+            pool.submit(chatter, stop_once_begun).result()
+        with pytest.raises(StoppedError):
+            pool.submit(hang, stop_once_begun).result()
+        second = pool.submit(process_id).result()
+        with pytest.raises(WorkerError, match="no progress"):
+            pool.submit(hang).result()
+        assert len({first, second, pool.submit(process_id).result()}) == 3
+    finally:
+        pool.close()

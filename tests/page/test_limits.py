@@ -1,0 +1,167 @@
+"""A public page: its limits, its password, what it will not read or fetch, and its sweeping."""
+
+import io
+import os
+import resource
+import sys
+import time
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import httpx
+import numpy as np
+import PIL.Image
+import pytest
+from gradio_client import Client, handle_file
+from playwright.sync_api import expect
+
+from benchmarks.page_driver import APP, Visitor, drawn, serving
+from tests.clips import BOTTLE, PEDESTRIANS, WALKER, write_clip
+from tests.page.test_jobs import LONG
+from webapp.stored.sweeping import sweep
+
+PASSWORD = "open sésame"
+# The real server, except that each of Gradio's downloaders only leaves a mark.
+WITH_MOCK_DOWNLOADERS = f"""
+import pathlib, sys
+sys.path.insert(0, {str(APP.parent)!r})
+import gradio.processing_utils, gradio.routes, webapp.server
+async def mock(*_, **__):
+    pathlib.Path("fetched").touch()
+gradio.processing_utils.async_ssrf_protected_download = gradio.routes.secure_url_stream_response = mock
+webapp.server.launch()
+"""
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    limits = {"upload_mb": 3, "picture_side": 1000, "link_mb": 0.01, "queue": 1, "abandoned_seconds": 4}
+    command = [sys.executable, "-c", WITH_MOCK_DOWNLOADERS]
+    with serving(tmp_path_factory.mktemp("strict"), command, password=PASSWORD, **limits) as running:
+        yield running
+    assert not running.errors(), running.log.read_text()
+
+
+def let_in(server):
+    visitor = Visitor(server)
+    visitor.post("/login", data={"username": "anyone", "password": PASSWORD}).raise_for_status()
+    return visitor
+
+
+def refusal(answer, status):
+    assert answer.status_code == status
+    return answer.json()["detail"]
+
+
+def test_the_password_guards_the_page_and_the_api(strict, open_tab, walk):
+    assert Visitor(strict).upload(walk).status_code == 401
+    assert httpx.post(f"{strict.url}/gradio_api/upload").status_code == 401
+    tab = open_tab(strict.url)
+    tab["#lock [type=password]"].fill("guess")
+    tab.press("Enter")
+    tab.expect_refusal("not the password")
+    tab["#lock [type=password]"].fill(PASSWORD)
+    tab.press("Enter")
+    tab.upload(walk)
+    expect(tab["#lock"]).to_be_hidden()
+    client = Client(strict.url, auth=("anyone", PASSWORD), verbose=False, analytics_enabled=False)
+    assert client.predict(handle_file(walk), box=WALKER, stop=2, api_name="/track")[1].endswith(".csv")
+    client.close()
+
+
+def test_no_request_makes_the_server_fetch_a_url(strict):
+    visitor, url = let_in(strict), f"{strict.url}/page/logo.svg"
+    file = {"path": url, "meta": {"_type": "gradio.FileData"}}
+    for data in ([file], [None, [file]]):
+        call = {"data": data, "fn_index": 0, "session_hash": "test"}
+        assert "no URLs" in refusal(visitor.post("/gradio_api/queue/join", json=call), 400)
+    for route in ("call/track", "run/track", "api/track", "process_recording", "component_server"):
+        assert visitor.post(f"/gradio_api/{route}", json={"data": [file]}).status_code == 404
+    for route in ("file=", "proxy=", "file/"):
+        assert visitor.get(f"/gradio_api/{route}{url}").status_code == 404
+    assert not (strict.log.parent / "fetched").exists()
+
+
+def test_an_upload_that_is_too_large_is_refused_and_leaves_nothing(strict, tmp_path):
+    visitor, before = let_in(strict), set(strict.data.glob("projects/*"))
+    for content in (bytes(3_000_001), iter([bytes(1_500_001)] * 2)):  # with its length, and without
+        assert "over 3 MB" in refusal(visitor.post("/api/projects?name=a.mp4", content=content), 413)
+    assert "over 3 MB" in refusal(visitor.post("/gradio_api/upload", files={"files": bytes(3_000_001)}), 413)
+    wide = write_clip(tmp_path / "wide.mp4", [np.zeros((16, 1002, 3), np.uint8)])
+    assert "shrink it to 1000 pixels" in refusal(visitor.upload(wide), 413)
+    assert set(strict.data.glob("projects/*")) == before
+
+
+def test_a_full_queue_refuses_until_an_abandoned_job_ends(strict, walk):
+    leaver, next_one = let_in(strict), let_in(strict)
+    leaver.upload(PEDESTRIANS)
+    next_one.upload(walk)
+    leaver.order(**LONG).raise_for_status()
+    assert "queue is full" in refusal(next_one.order(targets=[drawn(WALKER)]), 429)
+    while next_one.order(targets=[drawn(WALKER)], stop=4).status_code == 429:
+        time.sleep(0.2)
+    assert next_one.wait()["state"] == "done"
+    assert "was away" in leaver.job()["error"]
+    assert "links is full" in refusal(next_one.post(f"{next_one.project}/links"), 413)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_disk_that_takes_no_more_gives_a_clear_error(strict, walk):
+    def limit_files_to(size):
+        for process in (strict.process, *strict.workers()):
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    visitor = let_in(strict)
+    visitor.upload(walk)
+    limit_files_to(10_000)
+    try:
+        errors = [refusal(visitor.upload(walk), 507), visitor.run(targets=[drawn(WALKER)])["error"]]
+    finally:
+        limit_files_to(resource.RLIM_INFINITY)
+    assert all("disk is full" in error and str(strict.data) not in error for error in errors)
+    assert visitor.run(targets=[drawn(WALKER)], stop=4)["state"] == "done"
+
+
+def test_too_much_work_is_refused_before_it_queues(visitor, tmp_path):
+    visitor.upload(write_clip(tmp_path / "long.mp4", [np.zeros((32, 32, 3), np.uint8)] * 3100))
+    target = drawn((4, 4, 8, 8))
+    assert "choose a range" in refusal(visitor.order(targets=[target]), 413)
+    assert "at most 16 targets" in refusal(visitor.order(targets=[target] * 17, stop=5), 413)
+    assert "less effort" in refusal(visitor.order(targets=[target] * 16, stop=3000, effort="best"), 413)
+    assert visitor.job() is None
+
+
+def test_a_playlist_that_poses_as_a_video_reads_no_other_file(visitor, tmp_path):
+    playlists = {
+        "concat.mp4": f"ffconcat version 1.0\nfile '{BOTTLE}'\n",
+        "hls.m3u8": f"#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n{BOTTLE}\n#EXT-X-ENDLIST\n",
+    }
+    for name, text in playlists.items():
+        (tmp_path / name).write_text(text)
+        assert f"{name} is not a video" in refusal(visitor.upload(tmp_path / name), 400)
+
+
+def test_a_huge_picture_and_a_zip_that_swells_are_refused(visitor, walk):
+    picture, swelling = io.BytesIO(), io.BytesIO()
+    PIL.Image.new("1", (9000, 9000)).save(picture, "png")
+    with ZipFile(swelling, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("classes.json", bytes(50_000_000))
+    visitor.upload(walk)
+    classes = [{"label": "big", "pictures": [visitor.attach("../../big.png", picture.getvalue())]}]
+    assert "shrink it" in refusal(visitor.put(f"{visitor.project}/classes", json={"classes": classes}), 400)
+    saved = visitor.attach("set.zip", swelling.getvalue())
+    assert "unpacks to more" in refusal(visitor.put(f"{visitor.project}/classes", json={"saved": saved}), 400)
+
+
+def test_sweeping_takes_the_expired_and_then_the_oldest(tmp_path):
+    for hours in (30, 20, 10, 5, 1):
+        file = tmp_path / str(hours) / "clip"
+        file.parent.mkdir()
+        file.write_bytes(bytes(100_000))
+        os.utime(file, (0, time.time() - 3600 * hours))
+
+    def left_by_sweep(room, spared=()):
+        sweep([tmp_path], 24 * 3600, room, spared)
+        return sorted(int(folder.name) for folder in tmp_path.iterdir())
+
+    assert left_by_sweep(1e9) == [1, 5, 10, 20]
+    assert left_by_sweep(250_000, {tmp_path / "20"}) == [1, 20]

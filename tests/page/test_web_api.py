@@ -1,0 +1,71 @@
+"""`/track`, through gradio_client."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from gradio_client import Client, handle_file
+from gradio_client.exceptions import AppError
+
+from tests.clips import BOTTLE, WALKER
+from tests.page.tab import WALKER_ON_15, box_in
+from tracker import load, open_clip
+
+MANUAL = Path(__file__).parents[2] / "docs/hosting.md"
+
+
+@pytest.fixture
+def client(server, tmp_path):
+    client = Client(server.url, verbose=False, analytics_enabled=False, download_files=tmp_path)
+    yield client
+    client.close()
+
+
+def test_the_documented_example_works(server, walk, monkeypatch):
+    monkeypatch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+    example = re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    names = {}
+    exec(example.replace("http://127.0.0.1:7860", server.url).replace("clip.mp4", str(walk)), names)
+    names["client"].close()
+    assert len(open_clip(names["video"])) == 16
+    last = list(csv.DictReader(Path(names["data"]).read_text().splitlines()))[-1]
+    assert last["label"] == "person"
+    assert box_in(last).iou(WALKER_ON_15) > 0.5
+
+
+def test_track_takes_several_targets_a_range_and_a_typed_box(client, server, walk):
+    before = set(server.data.glob("projects/*"))
+    options = {"box": "(252, 218, 34, 90)", "targets": [[650, 42, 76, 58]], "stop": 6, "data": "json"}
+    _, data = client.predict(handle_file(walk), **options, api_name="/track")
+    assert [len(track.observations) for track in load(data).tracks] == [6, 6]
+    assert set(server.data.glob("projects/*")) <= before
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/track"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"box": "1,2,3"}, "four numbers"),
+        ({"box": [9000, 0, 5, 5]}, "outside"),
+        ({"box": WALKER, "frame": 99}, "frame 99"),
+        ({"targets": 7}, "list of boxes"),
+        ({"method": "os"}, "choose from"),
+        ({"classes": str(BOTTLE.parent)}, "unknown class"),
+        ({"data": "../clip.mp4"}, "choose from"),
+    ],
+)
+def test_a_mistake_is_named(client, walk, options, words):
+    with pytest.raises(AppError, match=words):
+        client.predict(handle_file(walk), **options, api_name="/track")
+
+
+@pytest.mark.parametrize("meta", [{}, {"meta": {"_type": "gradio.FileData"}}])
+def test_a_call_cannot_name_a_path_on_the_server(server, visitor, walk, meta):
+    visitor.upload(walk)
+    another = server.data / "transfers/../projects" / visitor.project[-32:] / "clip.mp4"
+    assert another.exists()
+    for path in (BOTTLE, another):
+        call = {"data": [{"path": str(path), **meta}], "fn_index": 0, "session_hash": "test"}
+        assert "upload" in visitor.post("/gradio_api/queue/join", json=call).json()["detail"]
+        assert visitor.get(f"/gradio_api/file={path}").status_code == 403
