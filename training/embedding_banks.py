@@ -1,12 +1,15 @@
-"""Build the embedding's exemplar bank: python -m training.embedding_banks DATA"""
+"""Build the embedding's exemplar banks: python -m training.embedding_banks DATA"""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 import cv2
 import numpy as np
 import typer
+from sklearn.linear_model import LogisticRegression
 
 from tracker.boxes import Box
 from tracker.features.crops import crop, grey
@@ -14,14 +17,16 @@ from tracker.files import MODELS
 from tracker.network.describer import CONTEXT, SIZE, EmbeddingDescriber
 from tracker.network.heads import embed
 from tracker.network.kinds import VOC_KINDS
-from tracker.recognition.bank import Part
+from tracker.recognition.bank import Bank, Part, exemplar_cost
 from tracker.recognition.calibration import calibrated_bank
-from tracker.recognition.class_sets import BACKGROUND
+from tracker.recognition.class_sets import BACKGROUND, HANDS
+from tracker.recognition.classifier import inside_of
 from tracker.results import Floats, Image
 from training.stills import Thing, load, voc_names, voc_things
 
 PER_KIND = 240
-KEPT_SHARE = 0.97
+HAND_VIEWS = 3
+LEAST_CHANCE = 0.25
 WHOLE = (Part(0, 384, 1.0),)
 INRIA_PERSON = Box(29, 30, 38, 100)  # where the person stands in a 96 x 160 window
 
@@ -71,9 +76,59 @@ def object_exemplars(data: Path) -> dict[str, Floats]:
     }
 
 
+def hand_views(data: Path) -> dict[str, Floats]:
+    """Each training picture as it is, and turned and mirrored at random."""
+    random = np.random.default_rng(0)
+
+    def views(picture: Image) -> Iterator[Image]:
+        upright = crop(picture, inside_of(picture).grown(CONTEXT), (2 * SIZE[0], 2 * SIZE[1]))
+        for view in range(HAND_VIEWS):
+            angle, zoom = (random.uniform(-180, 180), random.uniform(0.9, 1.2)) if view else (0, 1)
+            turn = cv2.getRotationMatrix2D(SIZE, angle, zoom)
+            turned = cv2.warpAffine(upright, turn, upright.shape[:2], borderMode=cv2.BORDER_REPLICATE)
+            yield cast(
+                Image, cv2.resize(turned[:, :: 1 - 2 * (view % 2)], SIZE, interpolation=cv2.INTER_AREA)
+            )
+
+    paths = {kind: sorted(data.glob(f"hands/train/*/{kind}/*")) for kind in HANDS.kinds}
+    return {kind: np.array([embed(v) for path in paths[kind] for v in views(load(path))]) for kind in paths}
+
+
+def fitted_bank(
+    described: dict[str, Floats], model: LogisticRegression, most_exemplars: int, kept_share: float
+) -> Bank:
+    """The linear model learns from every description; some of them are kept as exemplars."""
+    kinds = np.repeat(range(len(described)), [len(rows) for rows in described.values()])
+    model.fit(np.concatenate(list(described.values())), kinds)
+    exemplars = {kind: rows[:: math.ceil(len(rows) / most_exemplars)] for kind, rows in described.items()}
+    bank = calibrated_bank(exemplars, WHOLE, kept_share)
+    return replace(
+        bank,
+        thresholds=dict.fromkeys(exemplars, float(np.quantile(contrasted_costs(bank), kept_share))),
+        linear=np.vstack([model.coef_.T, model.intercept_]).astype(np.float32),
+        contrast=1.0,
+        least_chance=LEAST_CHANCE,
+    )
+
+
+def contrasted_costs(bank: Bank) -> Floats:
+    """Each exemplar's leave-one-out cost, less its lead over the nearest other kind."""
+    contrasted = []
+    for column, rows in enumerate(bank.exemplars.values()):
+        rival = np.delete(bank.costs(rows), column, axis=1).min(axis=1)
+        contrasted.append(2 * exemplar_cost(rows, rows, bank.parts, leave_one_out=True) - rival)
+    return np.concatenate(contrasted)
+
+
 def main(data: Path) -> None:
-    bank = calibrated_bank(object_exemplars(data), WHOLE, KEPT_SHARE)
+    objects = object_exemplars(data)
+    bank = fitted_bank(objects, LogisticRegression(C=10, max_iter=500), 1000, kept_share=0.9)
     bank.save(MODELS / f"{EmbeddingDescriber.name}-objects.npz")
+    # Faces, and much else, have the colour of skin.
+    hands = hand_views(data) | {BACKGROUND: np.concatenate([rows[::4] for rows in objects.values()])}
+    bank = fitted_bank(hands, LogisticRegression(C=50, max_iter=500, class_weight="balanced"), 150, 0.97)
+    # Nearest neighbours tell gestures apart poorly, so they are left little say but the threshold.
+    replace(bank, temperature=8 * bank.temperature).save(MODELS / f"{EmbeddingDescriber.name}-hands.npz")
 
 
 if __name__ == "__main__":

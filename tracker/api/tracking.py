@@ -44,11 +44,10 @@ def track(
     given = [*([] if box is None else [box]), *targets]
     drawn = [_checked_target(one, start if frame is None else frame, source, span) for one in given]
     recipe = Recipe.choose(method, classes, effort, settings)
-    arrivals = None
-    if auto or not drawn:
-        arrivals = Arrivals(
-            spotter_for(auto or "detect", recipe), span, source.rate, len(drawn) + 1, most_targets
-        )
+    finds, arrivals = bool(auto or not drawn), None
+    if finds or recipe.class_set.morphing:
+        spotter = spotter_for(auto or "detect", recipe, source, span)
+        arrivals = Arrivals(spotter, recipe, source, span, len(drawn) + 1, most_targets if finds else 0)
     tracks, span = follow(source, span, recipe, drawn, arrivals, on_progress)
     warning = arrivals.spotter.warning if arrivals else None
     if not tracks:

@@ -9,6 +9,7 @@ import numpy as np
 from tracker.boxes import Box
 from tracker.methods.loop import Step, recogniser_for
 from tracker.methods.recipe import Recipe
+from tracker.methods.smoothing import smoothed
 from tracker.results import Observation, State
 
 
@@ -18,25 +19,8 @@ def refine(steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
 
 
 def refine_boxes(steps: Sequence[Step], recipe: Recipe) -> list[Step]:
-    seen = _bridge_gaps(_spread_corrections(steps), recipe.settings.lost_after)
+    seen = _bridge_gaps(smoothed(steps), recipe.settings.lost_after)
     return [replace(step, seen=one) for step, one in zip(steps, seen, strict=True)]
-
-
-def _spread_corrections(steps: Sequence[Step]) -> list[Observation]:
-    """The drift that a look corrects grew over all the frames since the look before it."""
-    seen = [step.seen for step in steps]
-    looks = [index for index, step in enumerate(steps) if step.looked]
-    for before, look in pairwise(looks):
-        box, carried = seen[look].box, steps[look].carried
-        if box is None or carried is None:
-            continue
-        for index in range(before + 1, look):
-            if between := seen[index].box:
-                share = (index - before) / (look - before)
-                dx, dy = np.subtract(box.centre, carried.centre) * share
-                w, h = between.w * (box.w / carried.w) ** share, between.h * (box.h / carried.h) ** share
-                seen[index] = replace(seen[index], box=between.moved(dx, dy).resized(w, h))
-    return seen
 
 
 def _bridge_gaps(seen: list[Observation], longest: int) -> list[Observation]:

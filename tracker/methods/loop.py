@@ -12,13 +12,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tracker.boxes import Box
-from tracker.methods.protocol import Proposal
+from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
-from tracker.methods.sweep import sweep
+from tracker.methods.sweep import Sweep, likeness_patch
 from tracker.recognition.recogniser import Naming, Recogniser
 from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
 
 SMALLEST_SIDE = 2.0
+EAGER_FRAMES = 4  # a target that has just gone missing is looked for on every frame
 SAME_OBJECT = 0.6  # IoU
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
 VELOCITY_DECAY = 0.95  # per frame of prediction
@@ -29,19 +30,24 @@ class Step:
     """What the loop saw on one frame, and what hindsight needs to improve on it."""
 
     seen: Observation
-    looked: bool = True
-    carried: Box | None = None
+    box: Box | None = None  # while tracked: the whole box, of which `seen` has the part in `view`
+    view: Box | None = None
+    carried: Estimate | None = None
+    measured: Estimate | None = None
     costs: Floats | None = None
 
 
 class Loop:
     """Follows and names one target, seeing only the past."""
 
-    def __init__(self, recipe: Recipe, frame: Image, box: Box) -> None:
+    def __init__(self, recipe: Recipe, frame: Image, box: Box, *, sweeps: bool = True) -> None:
+        """Unless it `sweeps` the frame for a missing target, it relies on being offered places to look."""
+        self._sweeps = sweeps
         self._settings, self._classifier = recipe.settings, recipe.classifier
         self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
         self._view = Box(0, 0, frame.shape[1], frame.shape[0])
         self._box = box
+        self._likeness = likeness_patch(frame, box), box
         self._velocity = np.zeros(2)
         self._missing_for = 0
         self._recogniser = recogniser_for(recipe)
@@ -49,21 +55,25 @@ class Loop:
         self._recognise_in = 0
         self.first = self._tracked(frame, Proposal(box, 1.0))
 
-    def step(self, frame: Image, taken: Sequence[Box] = (), leads: Sequence[Box] | None = None) -> Step:
-        """Other targets hold the `taken` boxes on this frame.
-
-        A missing target is looked for at the `leads` if they are given, and else all over the frame.
-        """
+    def step(self, frame: Image, taken: Sequence[Box] = ()) -> Step:
+        """Other targets hold the `taken` boxes on this frame."""
         self._taken = taken
         if self._missing_for:
-            return self._search(frame, leads)
+            return self._search(frame)
         proposal = self._locator.locate(frame, self._box, self._category)
         if not self._is_credible(proposal, self._settings.hold_above):
-            self._sweep = sweep(self._box, self._locator.reach, frame.shape[1], frame.shape[0])
+            self._sweep = Sweep(*self._likeness, self._locator.reach, frame.shape[1], frame.shape[0])
             return self._missing(proposal)
         motion = np.subtract(proposal.box.centre, self._box.centre)
         self._velocity += VELOCITY_RATE * (motion - self._velocity)
         return self._accept(frame, proposal)
+
+    def offer(self, frame: Image, box: Box) -> Step | None:
+        """Something is at `box` on the frame of the last step. If it is the missing target, another step for that frame."""
+        found = self._locator.search(frame, box, self._category)
+        if found.box.iou(box) > 0.25 and self._is_credible(found, self._settings.regain_above):
+            return self._accept(frame, found)
+        return None
 
     @property
     def _category(self) -> str | None:
@@ -74,22 +84,19 @@ class Loop:
         is_free = all(box.iou(other) < SAME_OBJECT for other in self._taken)
         return proposal.confidence >= level and is_free and box.share_inside(self._view) > 0.25
 
-    def _search(self, frame: Image, leads: Sequence[Box] | None) -> Step:
-        """Look where the target is expected, and then at the leads or at one more tile of the frame."""
-        settings, near = self._settings, Proposal(self._box, 0.0)
-        if self._missing_for % settings.search_every == 0:
-            near = self._locator.search(frame, self._box, self._category)
-            if self._is_credible(near, settings.regain_above):
-                return self._accept(frame, near)
-            if leads is None:
-                far = self._locator.search(frame, next(self._sweep), self._category)
-                if self._is_credible(far, settings.regain_elsewhere_above):
-                    self._velocity[:] = 0
-                    return self._accept(frame, far)
-        for lead in leads or ():
-            led = self._locator.search(frame, lead, self._category)
-            if self._is_credible(led, settings.regain_above):
-                return self._accept(frame, led)
+    def _search(self, frame: Image) -> Step:
+        """Look where the target is expected, and at one more place in the frame."""
+        settings = self._settings
+        if self._missing_for > EAGER_FRAMES and self._missing_for % settings.search_every:
+            return self._missing(Proposal(self._box, 0.0))
+        near = self._locator.search(frame, self._box, self._category)
+        if self._is_credible(near, settings.regain_above):
+            return self._accept(frame, near)
+        if self._sweeps:
+            far = self._locator.search(frame, self._sweep.guess(frame), self._category)
+            if self._is_credible(far, settings.regain_elsewhere_above):
+                self._velocity[:] = 0
+                return self._accept(frame, far)
         return self._missing(near)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
@@ -101,6 +108,8 @@ class Loop:
         self._locator.accept(frame, proposal)
         if proposal.confidence >= self._settings.learn_above:
             self._locator.learn(frame, proposal)
+            if proposal.box.share_inside(self._view) > 0.9:
+                self._likeness = likeness_patch(frame, proposal.box), proposal.box
         return self._tracked(frame, proposal)
 
     def _tracked(self, frame: Image, proposal: Proposal) -> Step:
@@ -110,8 +119,9 @@ class Loop:
             inside = inside or Inside()
             named = {f"cost {x}": float(c) for x, c in zip(self._classifier.labels, costs, strict=True)}
             inside = replace(inside, values={**inside.values, **named})
-        seen = Observation(proposal.box, State.TRACKED, float(proposal.confidence), *self._naming, inside)
-        return Step(seen, proposal.looked, proposal.carried, costs)
+        shown = proposal.box.intersection(self._view)
+        seen = Observation(shown, State.TRACKED, float(proposal.confidence), *self._naming, inside)
+        return Step(seen, proposal.box, self._view, proposal.carried, proposal.measured, costs)
 
     def _recognise(self, frame: Image, proposal: Proposal) -> Floats | None:
         self._recognise_in -= 1

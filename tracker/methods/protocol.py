@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from tracker.boxes import Box
 from tracker.methods.settings import Settings
@@ -12,15 +12,19 @@ from tracker.results import Detection, Image, Inside
 S = TypeVar("S", bound=Settings)
 
 
+class Estimate(NamedTuple):
+    box: Box
+    error: float  # its standard deviation, in box sides
+
+
 @dataclass(frozen=True, slots=True)
 class Proposal:
     box: Box
     confidence: float  # the chance that the box is on the target
-    # A locator may carry the box with a cheap model between looks. Such frames have `looked` false,
-    # and the next look says in `carried` where that model would have put the box.
-    looked: bool = True
-    carried: Box | None = None
     inside: Inside | None = None
+    # Where the box blends two sources, they are given too, for hindsight to weigh again.
+    carried: Estimate | None = None  # the last accepted box, moved as the picture moved
+    measured: Estimate | None = None  # from this frame alone
 
 
 class Locator(Protocol):

@@ -1,20 +1,62 @@
-"""Where to look for a target that has gone missing."""
+"""Where else to look for a target that has gone missing, at a cost that no frame size can raise."""
 
-import math
-from collections.abc import Iterator
+from collections import deque
 from itertools import cycle
 
+import cv2
 import numpy as np
 
 from tracker.boxes import Box
+from tracker.features.crops import crop
+from tracker.results import Image
+
+PATCH_SIDE = 12  # pixels across the target, where it is compared with the whole frame
+MOST_PIXELS = 60_000  # of the frame, in that comparison
+MEMORY = 6  # guesses that are not repeated
+TILE_EVERY = 3
 
 
-def sweep(last: Box, reach: float, width: int, height: int) -> Iterator[Box]:
-    """Guesses whose surroundings tile the frame, nearest to the `last` box first, over and over."""
-    columns, rows = (math.ceil(length / (2 * reach * last.side)) for length in (width, height))
-    xs, ys = np.meshgrid(
-        (np.arange(columns) + 0.5) * width / columns, (np.arange(rows) + 0.5) * height / rows
-    )
-    xs, ys = xs.ravel(), ys.ravel()
-    for tile in cycle(np.hypot(xs - last.centre[0], ys - last.centre[1]).argsort()):
-        yield Box.from_centre(xs[tile], ys[tile], last.w, last.h)
+def likeness_patch(frame: Image, box: Box) -> Image:
+    scale = _scale(frame, box)
+    return crop(frame, box, (max(2, round(box.w * scale)), max(2, round(box.h * scale))))
+
+
+class Sweep:
+    """Most guesses go where the frame looks most like the target. The rest tile it, nearest first."""
+
+    def __init__(self, patch: Image, last: Box, reach: float, width: int, height: int) -> None:
+        self._patch, self._last = patch, last
+        self._tried: deque[Box] = deque(maxlen=MEMORY)
+        self._guesses = 0
+        counts = np.ceil(np.divide((width, height), 2 * reach * last.side))
+        across, down = (
+            (np.arange(n) + 0.5) * side / n for n, side in zip(counts, (width, height), strict=True)
+        )
+        centres = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+        self._tiles = cycle(centres[np.linalg.norm(centres - last.centre, axis=1).argsort()])
+
+    def guess(self, frame: Image) -> Box:
+        self._guesses += 1
+        if self._guesses % TILE_EVERY == 0:
+            return Box.from_centre(*next(self._tiles), self._last.w, self._last.h)
+        self._tried.append(self._most_alike(frame))
+        return self._tried[-1]
+
+    def _most_alike(self, frame: Image) -> Box:
+        # A margin lets a target be found while it is still partly outside.
+        view = Box(0, 0, frame.shape[1], frame.shape[0])
+        view = view.resized(view.w + self._last.w / 2, view.h + self._last.h / 2)
+        scale = _scale(frame, self._last)
+        small = crop(frame, view, (round(view.w * scale) + 2, round(view.h * scale) + 2))
+        difference = cv2.matchTemplate(small, self._patch, cv2.TM_SQDIFF)
+        ys, xs = np.ogrid[: difference.shape[0], : difference.shape[1]]
+        xs, ys = view.x + xs * view.w / small.shape[1], view.y + ys * view.h / small.shape[0]
+        for age, tried in enumerate(self._tried, 1):
+            near = (np.abs(xs - tried.x) < tried.side / 2) & (np.abs(ys - tried.y) < tried.side / 2)
+            difference[near] = age * 1e12
+        row, column = np.unravel_index(difference.argmin(), difference.shape)
+        return Box(float(xs[0, column]), float(ys[row, 0]), self._last.w, self._last.h)
+
+
+def _scale(frame: Image, box: Box) -> float:
+    return min(PATCH_SIDE / box.side, (MOST_PIXELS / (frame.shape[0] * frame.shape[1])) ** 0.5)

@@ -29,15 +29,15 @@ def template_tokens(template: Image, cover: NDArray) -> Floats:
     return _run("tokens", picture=template, roles=roles)
 
 
-def match(template: Floats, search: Image, margin: int = 0) -> Cells:
+def match(
+    template: Floats, search: Image, rows: slice = slice(0, None), columns: slice = slice(0, None)
+) -> Cells:
     """Scores: the expected IoU with the target; that it is the same instance, not just the same class.
 
-    Leaving out a `margin` of cells on every side saves their share of the time.
+    Looking at only some `rows` and `columns` of cells saves the others' share of the time.
     """
-    grid = _grid(search, SEARCH_ROLE)
-    grid = grid[margin : grid.shape[0] - margin, margin : grid.shape[1] - margin]
-    cells = _dense("match", grid, template)
-    cells.boxes[:, :2] += margin * PATCH
+    cells = _dense("match", _grid(search, SEARCH_ROLE)[rows, columns], template)
+    cells.boxes[:, :2] += columns.start * PATCH, rows.start * PATCH
     return cells
 
 

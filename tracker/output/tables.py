@@ -25,8 +25,8 @@ def write_csv(record: Record, path: Path) -> None:
                 table.writerow([
                     frame, f"{record.time(frame):.4f}", track.id,
                     *([f"{value:.2f}" for value in seen.box] if seen.box else [""] * 4),
-                    seen.state, f"{seen.confidence:.3f}", _as_text(seen.label), f"{seen.label_confidence:.3f}",
-                    _as_text(track.target.name), _as_text("; ".join(captions.get((frame, track.id), ()))),
+                    seen.state, f"{seen.confidence:.3f}", as_text(seen.label), f"{seen.label_confidence:.3f}",
+                    as_text(track.target.name), as_text("; ".join(captions.get((frame, track.id), ()))),
                     *(f"{values[name]:.5g}" if name in values else "" for name in workings),
                 ])  # fmt: skip
 
@@ -42,6 +42,6 @@ def write_mot(record: Record, path: Path) -> None:
                     file.write(f"{frame + 1},{track.id},{box},{seen.confidence:.3f},-1,-1,-1\n")
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -50,12 +50,19 @@ class Bank:
     thresholds: Mapping[str, float]  # a higher cost than this is not of the kind
     parts: tuple[Part, ...]
     temperature: float  # the difference in cost that makes one kind e times as likely as another
+    # Rich features allow more. These defaults give the paper's classifier.
+    linear: Floats | None = None  # weights, then a row of biases: logits to add for each kind
+    contrast: float = 0.0  # how much a clear lead over the next kind excuses a high cost
+    least_chance: float = 0.0  # a class that is less likely than this loses to `other`
 
     def costs(self, descriptions: Floats) -> Floats:
         """A row per description, a column per kind."""
         return np.stack(
             [exemplar_cost(descriptions, rows, self.parts) for rows in self.exemplars.values()], 1
         )
+
+    def logits(self, description: Floats) -> Floats | float:
+        return 0.0 if self.linear is None else description @ self.linear[:-1] + self.linear[-1]
 
     def save(self, path: Path) -> None:
         rows = np.concatenate(list(self.exemplars.values()))
@@ -70,6 +77,9 @@ class Bank:
             thresholds=[self.thresholds[kind] for kind in self.exemplars],
             parts=self.parts,
             temperature=self.temperature,
+            linear=np.empty(0) if self.linear is None else self.linear,
+            contrast=self.contrast,
+            least_chance=self.least_chance,
         )
 
 
@@ -83,4 +93,7 @@ def load_bank(path: Path) -> Bank:
             dict(zip(kinds, stored["thresholds"].tolist(), strict=True)),
             tuple(Part(int(start), int(stop), float(weight)) for start, stop, weight in stored["parts"]),
             float(stored["temperature"]),
+            stored["linear"].astype(np.float32) if np.size(stored.get("linear", [])) else None,
+            float(stored.get("contrast", 0)),
+            float(stored.get("least_chance", 0)),
         )

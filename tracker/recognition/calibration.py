@@ -5,8 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.recognition.bank import Bank, Part, exemplar_cost
+from tracker.recognition.bank import NEIGHBOURS, Bank, Part, exemplar_cost
+from tracker.recognition.class_sets import BACKGROUND
 from tracker.results import Floats
+
+STRANGERS_ACCEPTED = 0.06
 
 
 def bayes_boundary(positives: NDArray, negatives: NDArray) -> float:
@@ -33,3 +36,22 @@ def calibrated_bank(exemplars: Mapping[str, Floats], parts: tuple[Part, ...], ke
     temperatures = margin.std() * np.geomspace(0.01, 10, 60)
     surprise = [np.logaddexp.reduce(margin / temperature, axis=1).mean() for temperature in temperatures]
     return Bank(exemplars, thresholds, parts, float(temperatures[np.argmin(surprise)]))
+
+
+def bank_from_examples(examples: Mapping[str, Floats], shipped: Bank) -> Bank:
+    """A user's kinds, with the shipped scenery as `other`.
+
+    A kind's threshold is its median leave-one-out cost. A few similar pictures understate how much
+    a kind varies, so it is at least the cost that lets in a few of the shipped objects.
+    """
+    strangers = np.concatenate([rows[::8] for rows in shipped.exemplars.values()])
+    thresholds = {BACKGROUND: shipped.thresholds[BACKGROUND]}
+    for kind, rows in examples.items():
+        floor = np.quantile(exemplar_cost(strangers, rows, shipped.parts), STRANGERS_ACCEPTED)
+        own = exemplar_cost(rows, rows, shipped.parts, leave_one_out=True) if len(rows) > 1 else floor
+        thresholds[kind] = float(max(floor, np.median(own)))
+    # With many more exemplars than the user's kinds, scenery would always have the nearer neighbours.
+    scenery = shipped.exemplars[BACKGROUND]
+    scenery = scenery[:: max(1, len(scenery) // max(NEIGHBOURS, *map(len, examples.values())))]
+    kinds = {**examples, BACKGROUND: scenery}
+    return Bank(kinds, thresholds, shipped.parts, shipped.temperature, contrast=shipped.contrast)

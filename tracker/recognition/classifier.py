@@ -7,6 +7,7 @@ import numpy as np
 from tracker.boxes import Box
 from tracker.files import MODELS
 from tracker.recognition.bank import Bank, load_bank
+from tracker.recognition.calibration import bank_from_examples
 from tracker.recognition.class_sets import ClassSet
 from tracker.results import OTHER, Floats, Image
 
@@ -23,6 +24,8 @@ class Classifier:
     def __init__(self, describer: Describer, class_set: ClassSet, bank: Bank | None = None) -> None:
         self.describer, self.class_set = describer, class_set
         self.bank = bank or load_bank(MODELS / f"{describer.name}-{class_set.bank}.npz")
+        if class_set.pictures:
+            self.bank = _own_bank(describer, class_set, self.bank)
         self.labels = (OTHER, *class_set.kinds)
         kinds = self.bank.exemplars
         self._label_of_kind = np.array([self.labels.index(class_set.label_of(k) or OTHER) for k in kinds])
@@ -36,10 +39,34 @@ class Classifier:
         return self.costs_of(self.describer.describe(frame, box))
 
     def costs_of(self, description: Floats) -> Floats:
-        by_kind = self.bank.costs(description[None])[0]
+        bank, labels = self.bank, self._label_of_kind
+        distances = bank.costs(description[None])[0]
+        by_kind = distances / bank.temperature - bank.logits(description)
         costs = np.full(len(self.labels), np.inf, np.float32)
-        # A crop that is too far even from its nearest kind is `other`.
-        costs[0] = self._thresholds[by_kind.argmin()]
-        np.minimum.at(costs, self._label_of_kind, by_kind)
-        costs /= self.bank.temperature
-        return costs + np.logaddexp.reduce(-costs)
+        np.minimum.at(costs, labels, by_kind)
+        # A crop that is too far even from its likeliest kind is `other`.
+        best = by_kind.argmin()
+        lead = distances[labels != labels[best]].min(initial=2 * distances[best]) - distances[best]
+        excess = distances[best] - bank.contrast * lead - self._thresholds[best]
+        costs[0] = min(costs[0], by_kind[best] - excess / bank.temperature)
+        costs = _normalised(costs)
+        if bank.least_chance:
+            costs[0] = min(costs[0], -np.log(bank.least_chance))
+        return _normalised(costs)
+
+
+def _own_bank(describer: Describer, class_set: ClassSet, shipped: Bank) -> Bank:
+    described = {
+        class_set.kinds[label][0]: np.array([describer.describe(one, inside_of(one)) for one in pictures])
+        for label, pictures in class_set.pictures.items()
+    }
+    return bank_from_examples(described, shipped)
+
+
+def inside_of(picture: Image) -> Box:
+    """Where the object is taken to be in a picture of it alone."""
+    return Box(0, 0, picture.shape[1], picture.shape[0]).grown(0.9)
+
+
+def _normalised(costs: Floats) -> Floats:
+    return costs + np.logaddexp.reduce(-costs)

@@ -1,31 +1,155 @@
 """Starting a track for each object that a spotter proposes, and ending it when the object goes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from tracker.results import Image
+from tracker.boxes import Box
+from tracker.methods.recipe import Recipe
+from tracker.results import UNKNOWN, Detection, Image, State
 from tracker.scene.legs import Leg
 from tracker.scene.spotters import Spotter
+from tracker.video.clip import Clip
 from tracker.video.frame import Frame
+
+MATCH, AGREE = 0.25, 0.55  # IoU at which a proposal confirms a track, and at which it need not correct it
+WAIT_SECONDS = 4.0  # for a hidden object to come out again
+UNSEEN_SECONDS = 1.2  # before a track that no proposal confirms is doubted
+WANDER = 2.5  # how far a hidden object may get, in its sides a second
+ENTRANCE_SECONDS = 2.0  # how far back a new track is traced
+
+
+@dataclass
+class Arrival:
+    leg: Leg
+    label: str
+    box: Box  # when it was last confirmed
+    frame: int
+    sightings: int = 1
+    is_whole: bool = True  # whether its model was made from a box clear of the picture's edge
 
 
 class Arrivals:
-    def __init__(self, spotter: Spotter, span: range, rate: float, first_id: int, most: int | None) -> None:
-        self.spotter, self._span, self._rate, self._first_id, self._most = spotter, span, rate, first_id, most
-        self._legs: list[Leg] = []
+    """A `Watcher`. With `most` at 0 it starts nothing, and only holds drawn targets."""
+
+    def __init__(
+        self, spotter: Spotter, recipe: Recipe, clip: Clip, span: range, first_id: int, most: int | None
+    ) -> None:
+        self.spotter, self._recipe, self._span, self._rate = spotter, recipe, span, clip.rate
+        self._first_id, self._most = first_id, most
+        self._view = Box(0, 0, clip.width, clip.height)
+        self._arrivals: dict[Leg, Arrival] = {}
+        self._due, self._looks = 0.0, 0
 
     def __call__(self, frame: Frame, image: Image, legs: Sequence[Leg]) -> Iterator[Leg]:
-        for one in self.spotter.spot(frame.time, image) or ():
-            if one.score > 0.5 and all(not leg.seen.box or leg.seen.box.iou(one.box) < 0.2 for leg in legs):
-                frames = range(frame.number, self._span.stop)
-                self._legs.append(
-                    Leg(self._first_id + len(self._legs), one.box, frames, patience=20, leads=())
-                )
-                yield self._legs[-1]
+        if frame.time < self._due:
+            return
+        self._due = frame.time + self.spotter.interval - 1e-3
+        proposals = self.spotter.spot(frame.time, image)
+        if proposals is None:
+            return
+        self._looks += 1
+        legs = [leg for leg in legs if not leg.ended]
+        spare = self._confirm(frame.number, image, legs, proposals)
+        self._end_the_unconfirmed(frame.number, legs)
+        for proposal in spare:
+            legs = [leg for leg in legs if not leg.ended]
+            if self._is_taken(proposal, legs) or self._is_a_return(frame.number, image, legs, proposal):
+                continue
+            if proposal.score >= self.spotter.least_score and (self._most is None or len(legs) < self._most):
+                legs.append(self._start(frame.number, proposal))
+                yield legs[-1]
 
-    def kept(self, span: range) -> Iterator[tuple[Leg, Leg]]:
-        for leg in self._legs:
-            start = leg.frames[0]
-            yield (
-                leg,
-                Leg(leg.track_id, leg.box, range(start, max(span.start, start - 10) - 1, -1), patience=1),
+    def kept(self) -> Iterator[tuple[Leg, Leg]]:
+        """Each leg that was no passing fancy of the spotter, with a leg that traces it back to its entrance."""
+        for leg, arrival in self._arrivals.items():
+            if arrival.sightings >= min(2 + (self.spotter.interval < 0.3), (self._looks + 1) // 2):
+                start = leg.frames[0]
+                earliest = max(self._span.start, start - round(ENTRANCE_SECONDS * self._rate))
+                yield leg, Leg(leg.track_id, leg.box, range(start, earliest - 1, -1), patience=1)
+
+    def _start(self, frame: int, proposal: Detection) -> Leg:
+        track_id, frames = self._first_id + len(self._arrivals), range(frame, self._span.stop)
+        leg = Leg(track_id, proposal.box, frames, patience=max(1, round(WAIT_SECONDS * self._rate)))
+        self._arrivals[leg] = Arrival(
+            leg, proposal.label, proposal.box, frame, is_whole=self._is_whole(proposal.box)
+        )
+        return leg
+
+    def _confirm(
+        self, frame: int, image: Image, legs: list[Leg], proposals: list[Detection]
+    ) -> list[Detection]:
+        """Pair proposals with tracks, the best overlaps first. Returns the proposals that are left."""
+        tracked = {leg: leg.seen.box for leg in legs if leg.seen.box and leg.seen.state is State.TRACKED}
+        pairs = [(box.iou(one.box), leg, one) for leg, box in tracked.items() for one in proposals]
+        spare, unpaired = list(proposals), dict(tracked)
+        for overlap, leg, proposal in sorted(pairs, key=lambda pair: -pair[0]):
+            if overlap < MATCH or leg not in unpaired or proposal not in spare:
+                continue
+            del unpaired[leg]
+            spare.remove(proposal)
+            arrival = self._sighted(leg, frame)
+            is_alone = not any(
+                box.intersection(proposal.box).area for x, box in tracked.items() if x is not leg
             )
+            is_better = overlap < AGREE or (arrival and not arrival.is_whole and self._is_whole(proposal.box))
+            if (
+                is_alone
+                and is_better
+                and (self.spotter.holds or (arrival and proposal.score >= self.spotter.least_score))
+            ):
+                self._restart(leg, image, proposal.box)
+        for leg, box in unpaired.items():  # objects that are close together make one proposal
+            if any(box.share_inside(one.box) > 0.6 for one in proposals):
+                self._sighted(leg, frame)
+        return spare
+
+    def _sighted(self, leg: Leg, frame: int) -> Arrival | None:
+        arrival = self._arrivals.get(leg)
+        if arrival and leg.seen.box:
+            arrival.box, arrival.frame, arrival.sightings = leg.seen.box, frame, arrival.sightings + 1
+        return arrival
+
+    def _restart(self, leg: Leg, image: Image, box: Box) -> None:
+        leg.restart(self._recipe, image, box)
+        if leg in self._arrivals:
+            self._arrivals[leg].is_whole = self._is_whole(box)
+
+    def _end_the_unconfirmed(self, frame: int, legs: list[Leg]) -> None:
+        """A box that stays put, with nothing proposed there, has stuck to the background."""
+        for leg in legs:
+            arrival, box = self._arrivals.get(leg), leg.seen.box
+            if arrival is None or frame - arrival.frame < UNSEEN_SECONDS * self._rate:
+                continue
+            if leg.missing_for:
+                if not self._is_whole(arrival.box) or (
+                    leg.seen.state is State.LOST and not self._is_whole(leg.last_box)
+                ):
+                    leg.end()
+            elif box and (arrival.sightings == 1 or box.distance(arrival.box) < box.side):
+                leg.give_up(arrival.frame)
+
+    def _is_taken(self, proposal: Detection, legs: list[Leg]) -> bool:
+        for leg in legs:
+            box, arrival = leg.seen.box, self._arrivals.get(leg)
+            if box and not leg.missing_for:
+                is_alike = arrival is None or proposal.label in (arrival.label, UNKNOWN)
+                within = max(box.share_inside(proposal.box), proposal.box.share_inside(box))
+                if box.iou(proposal.box) > 0.4 or (is_alike and within > 0.5):
+                    return True
+        return False
+
+    def _is_a_return(self, frame: int, image: Image, legs: list[Leg], proposal: Detection) -> bool:
+        """Offer the proposal to the missing targets that could have got there, nearest first."""
+        for leg in sorted(legs, key=lambda leg: leg.last_box.distance(proposal.box)):
+            reach = proposal.box.side * (1.5 + WANDER * leg.missing_for / self._rate)
+            if not leg.missing_for or leg.last_box.distance(proposal.box) > reach:
+                continue
+            if self.spotter.holds and proposal.score >= self.spotter.least_score:
+                self._restart(leg, image, proposal.box)
+            if not leg.missing_for or leg.offer(image, proposal.box):
+                self._sighted(leg, frame)
+                return True
+        return False
+
+    def _is_whole(self, box: Box) -> bool:
+        return box.grown(1.15).share_inside(self._view) > 0.999

@@ -43,7 +43,7 @@ def follow(
         for key in target.keyframes
     ]
     named = dict(enumerate(targets, 1))
-    for leg, entrance in arrivals.kept(span) if arrivals else ():
+    for leg, entrance in arrivals.kept() if arrivals else ():
         named[leg.track_id] = Target((Keyframe(leg.frames[0], leg.box),))
         paths[leg.track_id] = leg.refined(recipe)
         backward.append(entrance)

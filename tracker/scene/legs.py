@@ -21,7 +21,6 @@ class Leg:
     frames: range  # from the box's frame; it counts down on a backward leg
     earlier: Steps = field(default_factory=dict)  # a path through these frames: the leg ends on rejoining it
     patience: int | None = None  # it ends after so many frames without its target
-    leads: Sequence[Box] | None = None  # see `Loop.step`
     steps: list[Step] = field(default_factory=list)
     missing_for: int = 0
     ended: bool = False
@@ -33,15 +32,18 @@ class Leg:
         return self.steps[-1].seen if self.steps else Observation(self.box, State.TRACKED, 1.0)
 
     @property
+    def last_box(self) -> Box:
+        return next((step.seen.box for step in reversed(self.steps) if step.seen.box), self.box)
+
+    @property
     def rejoined(self) -> bool:
         return self._agreed_for >= REJOIN_FRAMES
 
     def advance(self, recipe: Recipe, image: Image, taken: Sequence[Box]) -> None:
         if self._loop is None:
-            self._loop = Loop(recipe, image, self.box)
-            self.steps.append(self._loop.first)
+            self.steps.append(self._start(recipe, image, self.box))
         else:
-            self.steps.append(self._loop.step(image, taken, self.leads))
+            self.steps.append(self._loop.step(image, taken))
         frame, box = self.frames[len(self.steps) - 1], self.seen.box
         before = self.earlier.get(frame, Step(ABSENT)).seen.box
         self.missing_for = 0 if self.seen.state is State.TRACKED else self.missing_for + 1
@@ -50,8 +52,28 @@ class Leg:
         if frame == self.frames[-1] or self.rejoined or self.missing_for == self.patience:
             self.end()
 
+    def restart(self, recipe: Recipe, image: Image, box: Box) -> None:
+        """Replace the latest step, and the model of the target, from a better box."""
+        self.steps[-1], self.missing_for = self._start(recipe, image, box), 0
+
+    def offer(self, image: Image, box: Box) -> bool:
+        """Take up the box, on the latest frame, if it holds the missing target."""
+        if self._loop and (step := self._loop.offer(image, box)):
+            self.steps[-1], self.missing_for = step, 0
+        return not self.missing_for
+
+    def give_up(self, last_frame: int) -> None:
+        """End, and forget what was seen after a frame."""
+        del self.steps[self.frames.index(last_frame) + 1 :]
+        self.end()
+
     def end(self) -> None:
         self.ended, self._loop = True, None
 
     def refined(self, recipe: Recipe) -> Steps:
         return dict(zip(self.frames, refine_boxes(self.steps, recipe), strict=False))
+
+    def _start(self, recipe: Recipe, image: Image, box: Box) -> Step:
+        # What a spotter found, it will propose again; searching everywhere would only find look-alikes.
+        self._loop = Loop(recipe, image, box, sweeps=self.patience is None)
+        return self._loop.first

@@ -1,44 +1,79 @@
-"""Proposing objects to follow, on the frames where it is worth looking."""
+"""Proposing objects to follow: with the method's finder, by skin colour, or by motion."""
 
 from typing import Protocol
 
+import numpy as np
+
+from tracker.boxes import Box
 from tracker.errors import OptionError
 from tracker.methods.recipe import Recipe
 from tracker.network.kinds import VOC_KINDS
-from tracker.results import Detection, Image
+from tracker.recognition.classifier import Classifier
+from tracker.results import OTHER, Detection, Image
+from tracker.scene.motion import MotionSpotter
+from tracker.scene.skin import find_hands
+from tracker.video.clip import Clip
 
 AUTO_MODES = ("detect", "motion")
+LEAST_SCORE = 0.5
+MOST_PROPOSALS = 16  # that are shown to the classifier
+SURE = 0.8  # the classifier's chance above which it overrules the finder
+HAND_INTERVAL = 0.1
 
 
 class Spotter(Protocol):
-    warning: str | None
+    interval: float  # seconds between its looks
+    least_score: float  # a weaker proposal can confirm a track, but not start one
+    holds: bool  # whether its boxes are to be believed over the tracker's
+
+    @property
+    def warning(self) -> str | None: ...
 
     def spot(self, time: float, image: Image) -> list[Detection] | None:
-        """None if it did not look at this frame."""
-
-
-def find_objects(recipe: Recipe, image: Image) -> list[Detection]:
-    """Objects of the chosen classes in one frame, labelled as the class set names them."""
-    class_set = recipe.class_set
-    kinds = [kind for kinds in class_set.kinds.values() for kind in kinds] or VOC_KINDS
-    found = recipe.method.finder().find(image, kinds)
-    return [Detection(one.box, class_set.label_of(one.label) or one.label, one.score) for one in found]
+        """None if it cannot tell."""
 
 
 class ObjectSpotter:
-    warning = None
+    """Objects of the chosen classes, labelled as the class set names them."""
+
+    least_score, warning = LEAST_SCORE, None
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._due = recipe, 0.0
+        self._recipe = recipe
+        self.holds = recipe.class_set.morphing
+        self.interval = HAND_INTERVAL if self.holds else recipe.settings.find_every
 
-    def spot(self, time: float, image: Image) -> list[Detection] | None:
-        if time < self._due:
-            return None
-        self._due = time + self._recipe.settings.find_every - 1e-3
-        return find_objects(self._recipe, image)
+    def spot(self, time: float, image: Image) -> list[Detection]:
+        class_set, classifier = self._recipe.class_set, self._recipe.classifier
+        if classifier and class_set.morphing:
+            return [_named(classifier, image, box) for box in find_hands(image)]
+        finder = self._recipe.method.finder()
+        if classifier and class_set.pictures:
+            proposals = finder.find(image, VOC_KINDS)[:MOST_PROPOSALS]
+            return [_named(classifier, image, one.box) for one in proposals]
+        found = finder.find(
+            image, [kind for kinds in class_set.kinds.values() for kind in kinds] or VOC_KINDS
+        )
+        return [Detection(one.box, class_set.label_of(one.label) or one.label, one.score) for one in found]
 
 
-def spotter_for(auto: str, recipe: Recipe) -> Spotter:
+def find_objects(recipe: Recipe, image: Image) -> list[Detection]:
+    """What an automatic start would follow in one frame, best first."""
+    found = [one for one in ObjectSpotter(recipe).spot(0, image) if one.score >= LEAST_SCORE]
+    for place, one in enumerate(found if recipe.classifier else ()):
+        if recipe.classifier and (named := _named(recipe.classifier, image, one.box)).score > SURE:
+            found[place] = Detection(one.box, named.label, one.score)
+    return sorted(found, key=lambda one: -one.score)
+
+
+def spotter_for(auto: str, recipe: Recipe, clip: Clip, span: range) -> Spotter:
     if auto not in AUTO_MODES:
         raise OptionError(f"unknown automatic start {auto!r}; choose from {', '.join(AUTO_MODES)}")
-    return ObjectSpotter(recipe)
+    return MotionSpotter(clip, span) if auto == "motion" else ObjectSpotter(recipe)
+
+
+def _named(classifier: Classifier, image: Image, box: Box) -> Detection:
+    """With its likeliest class, scored by the chance that it is not `other`."""
+    chances = np.exp(-classifier.costs(image, box))
+    label = classifier.labels[1 + chances[1:].argmax()]
+    return Detection(box, label, float(1 - chances[classifier.labels.index(OTHER)]))

@@ -1,51 +1,88 @@
-import numpy as np
+"""When to look, and what to make of a look."""
+
+import math
 
 from tracker.boxes import Box
-from tracker.features.crops import crop
-from tracker.features.overlap import iou
 from tracker.methods.hybrid.flow import Flow
-from tracker.methods.protocol import Proposal
-from tracker.network.heads import GREY, PATCH, match, template_tokens
+from tracker.methods.hybrid.matcher import Look, Matcher
+from tracker.methods.hybrid.presence import Presence
+from tracker.methods.hybrid.settings import HybridSettings
+from tracker.methods.protocol import Estimate, Proposal
+from tracker.recognition.classifier import Classifier
+from tracker.results import Image
+
+LEAST_FLOW_ERROR, MOST_FLOW_ERROR = 0.005, 0.5  # in box sides
+STEADY_DRIFT = 0.15  # the summed flow error at which the carried box is 1/e as much evidence
+STILL = 0.004  # a smaller change is noise, and another look would only add jitter
+SURE = 0.9
+WIDE_LOOKS = 2  # that follow one which needed widening
+RENEW_FRAMES, RENEW_SCORE = 10, 0.5
 
 
 class HybridLocator:
     reach = 1.4
 
-    def __init__(self, frame, box, settings, classifier):
-        self.s = settings
-        n, side = settings.cells, 2 * box.side
-        edges = np.abs((np.arange(n) + 0.5) - n / 2)
-        cx, cy = ((v / side * n / 2 - edges + 0.5).clip(0, 1) for v in (box.w, box.h))
-        self.template = template_tokens(
-            crop(frame, box.resized(side, side), (n * PATCH,) * 2, GREY), np.outer(cy, cx)
-        )
-        self.flow = Flow()
-        self.flow.start(frame, box)
-        self.since, self.confidence = 0, 1.0
+    def __init__(
+        self, frame: Image, box: Box, settings: HybridSettings, classifier: Classifier | None
+    ) -> None:
+        self._settings = settings
+        self._matcher = Matcher(frame, box, settings)
+        self._presence = Presence(frame, box, classifier, settings.category_weight)
+        self._flow = Flow()
+        self._flow.start(frame, box)
+        self._flow.remember()
+        self._confidence = self._score = 1.0
+        self._since_look = self._since_renewal = self._wide_looks = 0
+        self._drift = 0.0
 
-    def locate(self, frame, prior, category):
-        carried = self.flow.carry(frame)
-        self.since += 1
-        if self.since < self.s.longest_gap and carried.disagreement < 0.02:
-            return Proposal(carried.box, self.confidence, looked=False)
-        found = self.search(frame, carried.box, category)
-        return Proposal(found.box, found.confidence, carried=carried.box)
+    def locate(self, frame: Image, prior: Box, category: str | None) -> Proposal:
+        box, disagreement, change = self._flow.carry(frame)
+        carried = Estimate(box, min(MOST_FLOW_ERROR, math.hypot(LEAST_FLOW_ERROR, disagreement)))
+        self._since_look += 1
+        self._since_renewal += 1
+        self._drift += carried.error
+        if not self._look_is_due(disagreement, change):
+            return Proposal(box, self._confidence, carried=carried)
+        steadiness = math.exp(-self._drift / STEADY_DRIFT)
+        look = self._matcher.look(frame, box, steadiness=steadiness, wide=self._wide_looks > 0)
+        if self._wide_looks:
+            self._wide_looks -= 1
+        elif look.score < self._settings.widen_below:
+            look = self._matcher.look(frame, box, steadiness=steadiness, wide=True)
+            self._wide_looks = WIDE_LOOKS
+        return self._proposal(frame, box, look, category, carried)
 
-    def search(self, frame, guess, category):
-        n, side = 2 * self.s.cells, 4 * guess.side
-        region = guess.resized(side, side)
-        boxes, scores = match(self.template, crop(frame, region, (n * PATCH,) * 2, GREY))
-        boxes = boxes * (side / n / PATCH) + (region.x, region.y, 0, 0)
-        hann = np.hanning(n + 2)[1:-1]
-        change = np.abs(np.log(boxes[:, 2:] / guess[2:])).sum(1)
-        best = (scores[:, 0] * np.outer(hann, hann).ravel() * np.exp(-0.3 * change)).argmax()
-        box = Box(*np.average(boxes, 0, (iou(boxes, boxes[best]) > 0.6) * scores[:, 0] ** 2).tolist())
-        score = float(scores[best, 0])
-        self.since, self.confidence = 0, min(1, 1.3 * score)
-        return Proposal(box.resized(*guess.towards(box, 0.9 * score)[2:]), self.confidence)
+    def search(self, frame: Image, guess: Box, category: str | None) -> Proposal:
+        return self._proposal(frame, guess, self._matcher.look(frame, guess, wide=True), category, None)
 
-    def accept(self, frame, proposal):
-        self.flow.start(frame, proposal.box)
+    def accept(self, frame: Image, proposal: Proposal) -> None:
+        self._flow.start(frame, proposal.box)
+        if proposal.measured:
+            self._flow.remember()
+            self._confidence, self._since_look, self._drift = proposal.confidence, 0, 0.0
 
-    def learn(self, frame, proposal):
-        pass
+    def learn(self, frame: Image, proposal: Proposal) -> None:
+        if proposal.measured and self._since_renewal >= self._settings.renew and self._score > RENEW_SCORE:
+            self._since_renewal = 0
+            self._matcher.renew(frame, proposal.box)
+            self._presence.renew(frame, proposal.box)
+
+    def _look_is_due(self, disagreement: float, change: float) -> bool:
+        settings = self._settings
+        if (
+            self._since_look < settings.shortest_gap
+            and disagreement < settings.urgent * settings.most_disagreement
+        ):
+            return False
+        gap = settings.longest_gap * (1 if self._confidence > SURE else 0.4)
+        is_stale = self._since_look >= gap and change > STILL
+        return is_stale or disagreement > settings.most_disagreement or change > settings.most_change
+
+    def _proposal(
+        self, frame: Image, guess: Box, look: Look, category: str | None, carried: Estimate | None
+    ) -> Proposal:
+        self._score = look.score
+        confidence = self._presence.chance(frame, look, category, missing=carried is None)
+        size = guess.towards(look.box, 0.9 * look.score)[2:]
+        measured = Estimate(look.box, 0.12 * (1.05 - look.score))
+        return Proposal(look.box.resized(*size), confidence, carried=carried, measured=measured)

@@ -1,0 +1,66 @@
+"""The paper's surveillance mode: whatever moves against a fixed background is proposed."""
+
+import cv2
+import numpy as np
+
+from tracker.features.blobs import blobs, working_copy
+from tracker.features.crops import grey
+from tracker.results import UNKNOWN, Detection, Image
+from tracker.video.clip import Clip
+
+INTERVAL = 0.2  # seconds between looks
+MEMORY = 60  # seconds, for the background to absorb a change
+FIRST_SAMPLES, FIRST_SECONDS = 9, 20
+LEAST_SHARE = 0.0007  # of the picture, for a blob to count
+CAMERA_SHIFT = 0.8  # working pixels between two looks
+CAMERA_SHARE = 0.35  # of the picture: more than this cannot all be objects
+FOREGROUND = 255  # MOG2 marks shadows with 127
+
+
+class MotionSpotter:
+    interval, least_score, holds = INTERVAL, 0.0, False
+
+    def __init__(self, clip: Clip, span: range) -> None:
+        self._moved_at: list[float] = []
+        # Starting from one frame would leave a ghost wherever something stood in it.
+        opening = span[: max(1, round(FIRST_SECONDS * clip.rate))]
+        wanted = opening[:: max(1, len(opening) // FIRST_SAMPLES)]
+        samples = [working_copy(frame.bgr()) for frame in clip.over(opening) if frame.number in wanted]
+        self._previous = grey(samples[0])
+        self._start_from(np.median(samples, axis=0).astype(np.uint8))
+
+    @property
+    def warning(self) -> str | None:
+        if not self._moved_at:
+            return None
+        return (
+            f"the camera moves between {self._moved_at[0]:.1f} s and {self._moved_at[-1]:.1f} s, so motion "
+            "cannot tell objects from the background there; detect them or draw a box instead"
+        )
+
+    def spot(self, time: float, image: Image) -> list[Detection] | None:
+        small = working_copy(image)
+        mask = self._background.apply(small, learningRate=INTERVAL / MEMORY) == FOREGROUND
+        if self._camera_shift(grey(small)) > CAMERA_SHIFT or mask.mean() > CAMERA_SHARE:
+            self._moved_at.append(time)
+            self._start_from(small)
+            return None
+        if self._moved_at and time - self._moved_at[-1] < 5 * INTERVAL:
+            return None  # a shaky camera's pauses are not to be trusted
+        scale = image.shape[1] / small.shape[1], image.shape[0] / small.shape[0]
+        return [Detection(box.scaled(*scale), UNKNOWN, 1.0) for box, _ in blobs(mask, LEAST_SHARE)]
+
+    def _start_from(self, background: Image) -> None:
+        self._background = cv2.createBackgroundSubtractorMOG2(varThreshold=25)
+        self._background.setVarMin(15)
+        self._background.setShadowThreshold(0.65)
+        self._background.apply(background, learningRate=1)
+
+    def _camera_shift(self, picture: Image) -> float:
+        """How far the calmest third of the corners moved: objects may carry the rest."""
+        previous, self._previous = self._previous, picture
+        corners = cv2.goodFeaturesToTrack(previous, 120, 0.005, 14)
+        if corners is None:
+            return 0.0
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(previous, picture, corners, corners.copy())
+        return float(np.quantile(np.linalg.norm(moved - corners, axis=-1), 1 / 3))
