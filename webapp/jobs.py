@@ -98,12 +98,13 @@ class Job:
         if time.monotonic() - self.asked_after > limit:
             self.stop(f"the job ended because this page was away for {spoken(limit)}; start it again")
 
-    async def wait(self, seconds: float = math.inf) -> None:
-        """Until it ends, or for so long."""
+    async def outlasts(self, seconds: float) -> bool:
+        """Wait for its end, but no longer than this."""
         self.asked_after = time.monotonic()
         deadline = self.asked_after + seconds
         while self.active and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
+        return self.active
 
     @property
     def _elapsed(self) -> float:
@@ -152,14 +153,14 @@ class Jobs:
         """The project's latest job. To ask after it keeps it alive."""
         if not (job := self._latest.get(project)):
             return None
-        await job.wait(wait)
+        await job.outlasts(wait)
         active = self._active()
         return job.view(active[: active.index(job)] if job in active else [])
 
     async def stop(self, project: Project) -> None:
         if job := self._latest.get(project):
             job.stop()
-            await job.wait()
+            await job.outlasts(math.inf)
 
     def folders_in_use(self) -> set[Path]:
         return {job.project.folder for job in self._active()}

@@ -1,7 +1,6 @@
 """`/track`, for `gradio_client`: the whole job in one call, under the page's limits and in its queue."""
 
 from collections.abc import AsyncIterator, Callable
-from pathlib import Path
 
 import gradio
 from gradio import FileData
@@ -45,9 +44,18 @@ def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, File
                 {"targets": drawn, "auto": auto or None, "method": method, "classes": classes}
                 | {"effort": effort, "start": start, "stop": stop, "look": {"name": look}}
             )
-            upload = uploaded(clip, studio.settings.transfers)  # Gradio does not enforce the type hints
-            async for files in _run(studio, upload, f"api {request.session_hash}", order, data):
-                yield files
+            # Gradio does not enforce the type hints, so `clip` may be anything.
+            project = await studio.project_from(uploaded(clip, studio.settings.transfers))
+            try:
+                job = studio.jobs.submit(project, f"api {request.session_hash}", order)
+                while await job.outlasts(HEARTBEAT_SECONDS):
+                    yield None, None  # type: ignore[misc]  # only here can Gradio end a call whose client left
+                if job.error:
+                    raise job.error
+                folder = project.result.rename(studio.settings.transfers / new_token())
+            finally:
+                await studio.delete(project)
+            yield FileData(path=str(folder / FILES["mp4"])), FileData(path=str(folder / FILES[data]))
         except ValidationError as error:
             raise gradio.Error(str(orders.complaint(error.errors())), print_exception=False) from None
         except OSError as error:
@@ -56,24 +64,6 @@ def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, File
             raise gradio.Error(str(error), print_exception=False) from None
 
     return track
-
-
-async def _run(
-    studio: Studio, upload: Path, visitor: str, order: orders.Track, data: str
-) -> AsyncIterator[tuple[FileData, FileData]]:
-    project = await studio.project_from(upload)
-    try:
-        job = studio.jobs.submit(project, visitor, order)
-        while job.active:
-            await job.wait(HEARTBEAT_SECONDS)
-            if job.active:
-                yield gradio.skip()  # type: ignore[misc]  # Gradio notices a client's leaving only here
-        if job.error:
-            raise job.error
-        folder = project.result.rename(studio.settings.transfers / new_token())
-    finally:
-        await studio.delete(project)
-    yield FileData(path=str(folder / FILES["mp4"])), FileData(path=str(folder / FILES[data]))
 
 
 def _drawn(box: str | list[float] | None, targets: object, frame: int) -> list[object]:

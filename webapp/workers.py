@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from tracker.errors import OutputError, TrackerError
-from webapp.errors import DiskError, StoppedError, WorkerError
+from webapp.errors import BusyError, DiskError, StoppedError, WorkerError
 
 T = TypeVar("T")
 Send = Callable[[Any], None]
@@ -24,6 +24,7 @@ Watch = Callable[[Any], None]  # gets each report, and None between them; it rai
 
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # for a task to stop by itself, which keeps its worker warm
+MOST_CALLS = 64  # waiting in one pool
 STOP = "stop"
 
 
@@ -96,7 +97,7 @@ class Pool:
     def __init__(self, size: int, prepare: Callable[[], object], patience: float) -> None:
         self._prepare, self._patience, self._size = prepare, patience, size
         self._threads = ThreadPoolExecutor(size)
-        self._closed = False
+        self._closed, self._calls = False, 0
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for _ in range(size):
             self._idle.put(Worker(prepare))
@@ -109,7 +110,14 @@ class Pool:
         return self._threads.submit(self._run, task, watch)
 
     async def call(self, function: Callable[..., T], *arguments: object) -> T:
-        return await asyncio.wrap_future(self.submit(partial(_silently, function, arguments)))
+        """From the event loop, for a quick task."""
+        if self._calls >= MOST_CALLS:
+            raise BusyError("the server is too busy; try again in a moment")
+        self._calls += 1
+        try:
+            return await asyncio.wrap_future(self.submit(partial(_silently, function, arguments)))
+        finally:
+            self._calls -= 1
 
     def close(self) -> None:
         self._closed = True

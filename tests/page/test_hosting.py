@@ -79,7 +79,7 @@ def test_the_staged_folder_runs_in_a_fresh_environment_and_keeps_old_links(serve
 @pytest.mark.parametrize("share", [False, True])
 def test_a_public_link_is_asked_for_only_on_request(monkeypatch, share):
     build = MagicMock()
-    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(os, "environ", os.environ | {"GRADIO_ANALYTICS_ENABLED": "False"})
     monkeypatch.setattr("webapp.application.build", build)
     monkeypatch.setattr("webapp.studio.Studio", MagicMock())
     launch(share=True) if share else launch()

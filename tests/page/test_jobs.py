@@ -1,7 +1,9 @@
 """While a job runs: the queue, Stop, reloads, and workers that crash or hang."""
 
 import os
+import shutil
 import time
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +11,10 @@ from playwright.sync_api import expect
 from benchmarks.page_driver import Visitor, drawn
 from tests.clips import PEDESTRIANS, WALKER
 from webapp.errors import StoppedError, WorkerError
+from webapp.jobs import Job
+from webapp.orders import Track
+from webapp.settings import Limits
+from webapp.stored.projects import Project
 from webapp.workers import Pool
 
 # Work that outlasts any test, and so is always stopped.
@@ -92,6 +98,17 @@ def test_a_crash_ends_that_job_alone(server, visitor, walk):
     assert other.wait()["state"] == "done"
 
 
+def test_a_job_that_runs_far_slower_than_expected_is_ended(monkeypatch, tmp_path):
+    monkeypatch.setattr("webapp.jobs.expected_passes", lambda *_: [0.1, 0.1])
+    project = Project.create(tmp_path)
+    shutil.copy(PEDESTRIANS, project.clip_path("a.mp4"))
+    with closing(Pool(1, os.getpid, patience=600)) as pool:
+        job = Job(pool, project, "someone", Track(**LONG), Limits(job_seconds=1))
+        while job.active:
+            time.sleep(0.05)
+    assert "less effort" in str(job.error)
+
+
 def process_id(_send):
     return os.getpid()
 
@@ -113,8 +130,7 @@ def stop_once_begun(report):
 
 
 def test_a_worker_that_hangs_is_replaced():
-    pool = Pool(1, os.getpid, patience=3)
-    try:
+    with closing(Pool(1, os.getpid, patience=3)) as pool:
         first = pool.submit(process_id).result()
         with pytest.raises(StoppedError):
             pool.submit(chatter, stop_once_begun).result()
@@ -124,5 +140,3 @@ def test_a_worker_that_hangs_is_replaced():
         with pytest.raises(WorkerError, match="no progress"):
             pool.submit(hang).result()
         assert len({first, second, pool.submit(process_id).result()}) == 3
-    finally:
-        pool.close()

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from gradio_client.exceptions import AppError
 
 from tests.clips import BOTTLE, WALKER
 from tests.page.tab import WALKER_ON_15, box_in
+from tests.page.test_jobs import LONG
 from tracker import load, open_clip
 
 MANUAL = Path(__file__).parents[2] / "docs/hosting.md"
@@ -41,6 +43,19 @@ def test_track_takes_several_targets_a_range_and_a_typed_box(client, server, wal
     assert [len(track.observations) for track in load(data).tracks] == [6, 6]
     assert set(server.data.glob("projects/*")) <= before
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/track"]
+
+
+def test_a_call_that_is_cancelled_ends_its_job(client, server):
+    before = set(server.data.glob("projects/*"))
+    targets = [target["keyframes"][0]["box"] for target in LONG["targets"]]
+    call = client.submit(handle_file(BOTTLE), targets=targets[:14], effort="best", api_name="/track")
+    assert not any(next(iter(call)))  # it is under way
+    call.cancel()
+    deadline = time.monotonic() + 50  # sooner than an abandoned job would end
+    while set(server.data.glob("projects/*")) - before:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    assert not any(map(any, call.outputs()))
 
 
 @pytest.mark.parametrize(

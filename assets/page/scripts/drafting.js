@@ -63,6 +63,7 @@ export async function findObjects() {
 export const takeDetection = ({ box }) => addTarget(box);
 
 export function trackOrder(kind) {
-  const { targets, method, classes, effort, auto, start, stop } = state;
-  return { kind, targets, method, classes, effort, auto, start, stop };
+  const { targets, method, classes, effort, auto, start, stop, summary } = state;
+  const look = summary ? { ...summary.look, focus: null } : undefined; // what was blurred stays blurred
+  return { kind, targets, method, classes, effort, auto, start, stop, look };
 }

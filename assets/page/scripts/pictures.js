@@ -1,6 +1,6 @@
 // Boxes and crops, placed by the clip's pixels.
 
-import { percent, setStyle, svg } from "./dom.js";
+import { clamp, percent, setStyle, svg } from "./dom.js";
 import { frameUrl } from "./server.js";
 import { state } from "./store.js";
 
@@ -18,9 +18,11 @@ export const emptyThumbnail = () =>
 
 /** Show in a thumbnail the square round a keyframe's box. */
 export function fillThumbnail(thumbnail, { frame, box: [x, y, w, h] }) {
-  const side = Math.max(w, h) * MARGIN;
-  thumbnail.setAttribute("viewBox", `${x + (w - side) / 2} ${y + (h - side) / 2} ${side} ${side}`);
-  const wanted = { href: frameUrl(frame), width: state.clip.width, height: state.clip.height };
+  const { width, height } = state.clip;
+  const side = Math.min(Math.max(w, h) * MARGIN, width, height);
+  const [left, top] = [clamp(x + (w - side) / 2, 0, width - side), clamp(y + (h - side) / 2, 0, height - side)];
+  thumbnail.setAttribute("viewBox", `${left} ${top} ${side} ${side}`);
+  const wanted = { href: frameUrl(frame), width, height };
   for (const [name, value] of Object.entries(wanted)) {
     if (thumbnail.firstChild.getAttribute(name) !== `${value}`) thumbnail.firstChild.setAttribute(name, value);
   }

@@ -7,7 +7,8 @@ import { frameAt, recall, remember, state, update, watch } from "./store.js";
 
 const NO_CLIP = {
   project: null, clip: null, view: "edit", frame: 0, shown: null, playing: false, targets: [], selected: null,
-  found: null, ownClasses: null, job: null, awaited: false, made: null, summary: null, opened: null, fix: null,
+  found: null, start: 0, stop: 0, ownClasses: null, job: null, awaited: false, made: null, summary: null,
+  opened: null, fix: null,
 };
 
 /** Make an upload the open clip, in place of the last one, whose shared links stay. */
@@ -19,7 +20,7 @@ export async function open({ id, clip, own_classes }, order = state.setup.defaul
   update({ project: id, clip, frame, targets, method, classes, effort, auto, ownClasses: own_classes });
   const most = state.setup.limits.clip_seconds;
   const stop = clip.times.at(-1) > most ? Math.max(1, frameAt(most)) : clip.times.length - 1;
-  update({ start: 0, stop, screen: "studio" });
+  update({ stop, screen: "studio" });
 }
 
 /** Go back to the clip that this tab had, if it is still there. */

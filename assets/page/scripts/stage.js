@@ -83,6 +83,15 @@ player.onplay = () => {
   });
 };
 
+player.onvolumechange = () => {
+  $("#mute").replaceChildren(icon(player.muted ? "silence" : "sound"));
+  $("#mute").ariaPressed = player.muted;
+};
+player.onfullscreenchange = () => (player.controls = document.fullscreenElement === player);
+player.onclick = () => player.controls || state.job || $("#play").click();
+
+$("#mute").onclick = () => (player.muted = !player.muted);
+$("#enlarge").onclick = () => (player.requestFullscreen ?? player.webkitEnterFullscreen).call(player);
 $("#play").onclick = () => update({ playing: !state.playing });
 $("#step-back").onclick = () => seek(state.frame - 1);
 $("#step-on").onclick = () => seek(state.frame + 1);
@@ -112,7 +121,7 @@ watch(["made"], ({ made, setup }) => {
 });
 
 watchClip(["view"], () => {
-  player.hidden = !showsVideo();
+  player.hidden = $("#mute").hidden = $("#enlarge").hidden = !showsVideo();
   picture.hidden = $("#overlay").hidden = showsVideo();
   seek(state.frame);
 });

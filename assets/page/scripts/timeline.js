@@ -67,7 +67,8 @@ function lane(track) {
       el("span", {}, run.state !== "tracked" ? "" : isNamed(run.label) ? run.label : track.title),
     ),
   );
-  return el("div", { className: "lane", style: { "--colour": track.colour } }, confidenceCurve(track), ...runs);
+  const className = [null, track.id].includes(state.opened) ? "lane" : "lane aside";
+  return el("div", { className, style: { "--colour": track.colour } }, confidenceCurve(track), ...runs);
 }
 
 /** Where frames are left out, the lowest stands for them: dips are what the user looks for. */
