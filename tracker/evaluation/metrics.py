@@ -1,13 +1,14 @@
 """OTB's measures. Frames without a true box are left out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.features.overlap import iou
-from tracker.results import Observation
+from tracker.recognition.class_sets import BASIC, VOC_KINDS
+from tracker.results import OTHER, Observation
 
 OVERLAPS = np.linspace(0, 1, 21)
 DISTANCES = np.arange(51)  # pixels
@@ -41,6 +42,7 @@ def centre_errors(boxes: NDArray, truth: NDArray) -> NDArray[np.float64]:
 def score(boxes: NDArray, truth: NDArray) -> Score:
     present = ~np.isnan(truth[:, 0])
     overlaps, errors = iou(boxes[present], truth[present]), centre_errors(boxes[present], truth[present])
+    overlaps = overlaps.clip(0, 1)  # rounding must not lift a perfect box above the last threshold
     return Score(
         (overlaps[:, None] > OVERLAPS).mean(axis=0),
         (errors[:, None] <= DISTANCES).mean(axis=0),
@@ -56,3 +58,16 @@ def mean_score(scores: Iterable[Score]) -> Score:
         np.mean([one.precision_curve for one in scores], axis=0),
         float(np.mean([one.centre_error for one in scores])),
     )
+
+
+def label_accuracy(labels: NDArray, truth: NDArray, category: str, classes: Collection[str]) -> float | None:
+    """The share of frames rightly labelled, or None if none of the `classes` could be right.
+
+    A category is a class, or one of `basic`'s: so "dog" is right for "quadruped" and "bus" for "other".
+    """
+    right = [
+        label
+        for label in (*classes, OTHER)
+        if category == label or (label in VOC_KINDS and category == (BASIC.label_of(label) or OTHER))
+    ]
+    return float(np.isin(labels[~np.isnan(truth[:, 0])], right).mean()) if classes and right else None

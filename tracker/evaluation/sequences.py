@@ -1,53 +1,126 @@
-"""Finding annotated sequences and reading their ground truth."""
+"""Finding annotated sequences in OTB's layout."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from pydantic import BaseModel, ValidationError
 
-from tracker.errors import DataError
+from tracker.errors import ClipError, DataError
+from tracker.evaluation import otb
+from tracker.evaluation.box_files import Boxes, read_boxes, read_text
 from tracker.results import Image
 from tracker.video.reading import open_clip
 
-# OTB's David is annotated from its 300th picture; every other sequence starts at its first.
-FIRST_ANNOTATED = {"David": 299}
+TRUTH_NAME = re.compile(r"groundtruth_rect(?:\.(\d+))?\.txt")
+OnBroken = Callable[[str, str], None]  # given the sequence's name and what is wrong
 
 
 @dataclass(frozen=True)
 class Sequence:
     name: str
     source: Path  # video.mp4 or img/
-    truth: NDArray[np.float64]  # 0-based x, y, w, h for each frame; NaN where the target is absent
+    truth: Boxes  # NaN where the target is absent
     suite: str = ""
     category: str = ""
     attributes: tuple[str, ...] = ()
 
     def images(self) -> Iterator[Image]:
-        clip = open_clip(self.source)
-        start = FIRST_ANNOTATED.get(self.name, 0) if len(clip) > len(self.truth) else 0
-        return (frame.bgr() for frame in clip.frames(start, start + len(self.truth)))
+        """One for each row of `truth`. The footage may go on after the last of them."""
+        clip, count = open_clip(self.source), len(self.truth)
+        start = otb.FIRST_ANNOTATED.get(self.name, 0)
+        start = start if len(clip) >= start + count else 0  # a copy may be cut to the annotated part
+        if len(clip) < count:
+            raise ClipError(f"{self.source} has {len(clip)} frames, but its ground truth has {count}")
+        given = 0
+        for frame in clip.frames(start, start + count):
+            given += 1
+            yield frame.bgr()
+        if given < count:
+            raise ClipError(clip.damage or f"{self.source} ends after {given} of {count} frames")
 
 
-def read_boxes(path: Path) -> NDArray[np.float64]:
-    """OTB's 1-based `x y w h` lines, as 0-based rows."""
-    lines = path.read_text(encoding="utf-8-sig").strip().splitlines()
-    boxes = np.array([re.split(r"[,\s]+", line.strip()) for line in lines], float).reshape(-1, 4)
-    boxes[~(boxes[:, 2:] > 0).all(axis=1)] = np.nan
-    return boxes - (1, 1, 0, 0)
+class Info(BaseModel):
+    """A sequence's optional info.json. Other keys are ignored."""
+
+    suite: str | None = None
+    category: str | None = None
+    attributes: tuple[str, ...] | None = None
 
 
-def find_sequences(folder: Path) -> list[Sequence]:
-    sequences = []
-    for truth in sorted(folder.glob("*/groundtruth_rect*.txt")):
-        home = truth.parent
-        info = json.loads((home / "info.json").read_text()) if (home / "info.json").exists() else {}
-        source = home / "img" if (home / "img").is_dir() else home / "video.mp4"
-        described = info.get("suite", ""), info.get("category", ""), tuple(info.get("attributes", ()))
-        sequences.append(Sequence(home.name, source, read_boxes(truth), *described))
-    if not sequences:
+def find_sequences(folder: Path, on_broken: OnBroken | None = None) -> list[Sequence]:
+    """The sequences in `folder`, or the one that it is. Without `on_broken`, a broken one raises."""
+    homes = [folder.resolve()] if _is_sequence(folder) else sorted(filter(_is_sequence, _entries(folder)))
+    if not homes:
         raise DataError(f"{folder} holds no sequence: no subfolder has a groundtruth_rect.txt")
-    return sequences
+    found: dict[str, Sequence] = {}
+    for home in homes:
+        for name, truth in _targets(home):
+            try:
+                if name in found:
+                    raise DataError(f"{home} repeats the name of {found[name].source.parent}")
+                found[name] = _load(name, truth)
+            except DataError as error:
+                if on_broken is None:
+                    raise
+                on_broken(name, str(error))
+    return list(found.values())
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return [path for path in folder.iterdir() if not path.name.startswith(".")]
+    except OSError as error:
+        raise DataError(f"cannot read the folder {folder}: {error.strerror}") from None
+
+
+def _is_sequence(folder: Path) -> bool:
+    """Footage without ground truth counts, so that it is reported and not silently passed over."""
+    try:
+        return any(
+            path.name in ("img", "video.mp4") or TRUTH_NAME.match(path.name) for path in _entries(folder)
+        )
+    except DataError:
+        return False
+
+
+def _targets(home: Path) -> list[tuple[str, Path]]:
+    """Jogging and Skating2 have two numbered files; of Human4's two, the first is empty."""
+    plain = home / "groundtruth_rect.txt"
+    numbered = [
+        (f"{home.name}-{match[1]}", path)
+        for path in sorted(_entries(home))
+        if (match := TRUTH_NAME.fullmatch(path.name)) and not _is_empty(path)
+    ]
+    if plain.exists() or not numbered:
+        return [(home.name, plain)]
+    return numbered if len(numbered) > 1 else [(home.name, numbered[0][1])]
+
+
+def _is_empty(path: Path) -> bool:
+    try:
+        return not read_text(path).strip()
+    except DataError:
+        return False  # loading it says what is wrong
+
+
+def _load(name: str, truth_file: Path) -> Sequence:
+    home, truth = truth_file.parent, read_boxes(truth_file)
+    if not len(truth) or np.isnan(truth[0, 0]):
+        raise DataError(f"{truth_file} has no box for the first frame, where tracking starts")
+    source = home / "img" if (home / "img").is_dir() else home / "video.mp4"
+    if not source.exists():
+        raise DataError(f"{home} has neither img/ nor video.mp4")
+    info = _read_info(home / "info.json")
+    attributes = otb.attributes_of(name) if info.attributes is None else info.attributes
+    return Sequence(name, source, truth, info.suite or "", info.category or "", attributes)
+
+
+def _read_info(path: Path) -> Info:
+    try:
+        return Info.model_validate_json(read_text(path)) if path.exists() else Info()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise DataError(": ".join(map(str, [path, *first["loc"], first["msg"]]))) from None
