@@ -19,7 +19,7 @@ from tracker.evaluation.plots import PRECISION, SUCCESS, Plotter
 VARIANTS = ("full", "struck", "cnt-updated", "cnt")
 SEEDS = range(3)
 MEASURES = (SUCCESS, PRECISION)
-PEERS = ("published-struck", "opencv-mil", "opencv-csrt")
+PEERS = ("published-struck", "published-tld", "opencv-mil")  # those that the paper compares with
 
 
 def over_seeds(evaluation: Evaluation, standing: Standing) -> Standing:
@@ -65,12 +65,12 @@ def print_ranks(standings: list[Standing], peers: list[dict[str, str]]) -> None:
                 theirs = [one for one in peers if one["tracker"] == peer and one["sequence"] in names]
                 if len(theirs) == len(names):
                     values[peer] = mean(float(one[measure.name]) for one in theirs)
-            full = values.pop("full")
-            rival = max(values, key=values.__getitem__)
-            rank = 1 + sum(value > full for value in values.values())
-            row += [f"{full:.3f}", str(rank), f"{rival} {values[rival]:.3f}"]
+            row.append(f"{values['full']:.3f}")
+            for rivals in (("cnt", *PEERS), VARIANTS):
+                row.append(str(1 + sum(values.get(rival, 0) > values["full"] for rival in rivals)))
         rows.append(row)
-    print_table(["Attribute", "Success", "Rank", "Best other", "Precision", "Rank", "Best other"], rows)
+    ranks = ["Among rivals", "Among variants"]
+    print_table(["Attribute", "Success", *ranks, "Precision", *ranks], rows)
 
 
 def main() -> None:

@@ -70,6 +70,7 @@ def test_any_file_gives_sound_boxes_or_a_clear_error(scratch, content):
         ("x,y,w,h", "not a number"),
         ("1,2,inf,4", "too large"),
         ("1,024\t2\t3\t4", "thousands or decimals"),
+        ("1.024;2,5;3;4", "thousands or decimals"),
         ("", "blank"),
     ],
 )

@@ -32,12 +32,13 @@ def read_boxes(path: Path) -> Boxes:
     lines = [(number, line.strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
     # Blank lines at either end are harmless. One in the middle might or might not stand for a frame.
     filled = [number for number, line in lines if line.strip(',;" \t')]
-    rows = []
+    continental = any(";" in line or ("," in line and _is_spaced(line)) for _, line in lines)
+    thousands_marks, rows = ",." if continental else ",", []
     for number, line in lines[filled[0] - 1 : filled[-1]] if filled else []:
         try:
             cells = _cells(line)
             if number > filled[0] or not _is_heading(cells):
-                rows.append(_row(cells))
+                rows.append(_row(cells, thousands_marks))
         except (ValueError, csv.Error) as error:
             raise DataError(f"{path}, line {number}: {error}") from None
     boxes = np.array(rows, float).reshape(-1, 4)
@@ -50,34 +51,34 @@ def write_boxes(path: Path, boxes: Boxes) -> None:
         np.savetxt(scratch, boxes + ORIGIN, fmt="%.3f", delimiter=",")
 
 
+def _is_spaced(line: str) -> bool:
+    words = line.split()
+    return ";" not in line and len(words) >= 4 and all(word == word.strip(",") for word in words)
+
+
 def _cells(line: str) -> list[str]:
     """Semicolons, or blanks between all four cells, leave the comma free to be a decimal mark."""
-    words = line.split()
-    if ";" not in line and len(words) >= 4 and not any(word != word.strip(",") for word in words):
-        return [word.strip('"') for word in words]
-    cells = next(
-        csv.reader([line.rstrip(",; \t")], delimiter=";" if ";" in line else ",", skipinitialspace=True)
-    )
-    return [cell.strip() for cell in cells]
+    if _is_spaced(line):
+        return [word.strip('"') for word in line.split()]
+    reader = csv.reader([line.rstrip(",; \t")], delimiter=";" if ";" in line else ",", skipinitialspace=True)
+    return [cell.strip() for cell in next(reader)]
 
 
 def _is_heading(cells: list[str]) -> bool:
     return len(cells) == 4 and all(cell.lower() in names for cell, names in zip(cells, HEADINGS, strict=True))
 
 
-def _row(cells: list[str]) -> list[float]:
+def _row(cells: list[str], thousands_marks: str) -> list[float]:
     if not any(cells):
         raise ValueError("it is blank; delete it, or write 0,0,0,0 if the target is absent on that frame")
     if len(cells) != 4:
-        raise ValueError(f"expected the four numbers x,y,w,h; got {' '.join(cells)[:60]!r}")
-    return [_number(cell) for cell in cells]
+        raise ValueError(f"expected the four numbers x,y,w,h; got {'|'.join(cells)[:60]!r}")
+    return [_number(cell, thousands_marks) for cell in cells]
 
 
-def _number(cell: str) -> float:
-    if re.fullmatch(r"[+-]?[1-9],\d{3}", cell):
-        raise ValueError(
-            f"the comma in {cell!r} may mark thousands or decimals; write it with a point or none"
-        )
+def _number(cell: str, thousands_marks: str) -> float:
+    if re.fullmatch(rf"[+-]?[1-9][{thousands_marks}]\d{{3}}", cell):
+        raise ValueError(f"{cell!r} may mark thousands or decimals; save it in the form 1234.5,20,30,40")
     try:
         value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
