@@ -57,7 +57,7 @@ def scrubbing(server: Server, clip: Path) -> None:
     print(f"upload, until its first frame: {milliseconds(lambda: visitor.upload(clip)):.0f} ms")
     began = time.perf_counter()
     scrub("straight after the upload", random.Random(0).sample(range(count // 2, count), 6))
-    while len(list(server.data.glob("projects/*/previews/[0-9]*"))) < count:
+    while len(list(server.data.glob(f"projects/{visitor.project[-32:]}/previews/[0-9]*"))) < count:
         time.sleep(0.02)
     print(f"every frame saved after {time.perf_counter() - began:.1f} s")
     scrub("from then on", list(range(0, count, 4)))

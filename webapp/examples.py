@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracker.files import ASSETS
-from webapp.orders import Drawn, Key, Look, Track
+from webapp.orders import OWN_CLASSES, Drawn, Key, Look, Track
 
 FOLDER = ASSETS / "examples"
 
@@ -15,7 +15,7 @@ class Example:
     note: str
     clip: str
     order: Track
-    poster_frame: int = 0
+    poster: Key  # the frame, and the part of it, that its card shows
     own_classes: str | None = None  # a folder of pictures
 
     @property
@@ -23,34 +23,73 @@ class Example:
         return FOLDER / self.clip
 
 
-def _boxes(*boxes: tuple[float, float, float, float], frame: int = 0) -> list[Drawn]:
-    return [Drawn(keyframes=[Key(frame=frame, box=box)]) for box in boxes]
+def _drawn(*boxes: tuple[float, float, float, float], frame: int = 0, name: str = "") -> list[Drawn]:
+    return [Drawn(name=name, keyframes=[Key(frame=frame, box=box)]) for box in boxes]
 
 
 EXAMPLES = {
-    "bottle": Example(
-        "One box", "It turns and tilts", "bottle.mp4", Track(targets=_boxes((306, 124, 108, 268)))
-    ),
     "walkers": Example(
         "Several targets",
         "Three walkers, with trails",
         "pedestrians.mp4",
         Track(
-            targets=_boxes((252, 218, 34, 90), (498, 156, 32, 78), (640, 240, 46, 84)),
+            targets=_drawn((252, 218, 34, 90), (498, 156, 32, 78), (640, 240, 46, 84)),
             look=Look(name="trails"),
         ),
+        Key(frame=0, box=(220, 100, 496, 279)),
     ),
     "bunny": Example(
         "Spotlight",
-        "Followed both ways from the middle",
+        "Followed both ways from one box",
         "bunny.mp4",
-        Track(targets=_boxes((230, 40, 460, 570), frame=44), classes="none", look=Look(name="spotlight")),
-        poster_frame=44,
+        Track(
+            targets=_drawn((230, 40, 460, 570), frame=44, name="Bunny"),
+            classes="none",
+            look=Look(name="spotlight"),
+        ),
+        Key(frame=44, box=(0, 0, 1184, 666)),
+    ),
+    "cockatoo": Example(
+        "Anything at all",
+        "It need not know what the thing is",
+        "cockatoo.mp4",
+        Track(targets=_drawn((300, 55, 265, 250), frame=101, name="Head"), classes="none"),
+        Key(frame=101, box=(60, 0, 736, 414)),
+    ),
+    "bottle": Example(
+        "Your own classes",
+        "Named from a few pictures",
+        "bottle.mp4",
+        Track(targets=_drawn((306, 124, 108, 268)), classes=OWN_CLASSES),
+        Key(frame=0, box=(0, 80, 640, 360)),
+        own_classes="own-classes",
     ),
     "detect": Example(
-        "No box at all", "It finds the people", "pedestrians.mp4", Track(auto="detect", classes="person"), 80
+        "No box at all",
+        "It finds each person who comes",
+        "pedestrians.mp4",
+        Track(auto="detect", classes="person"),
+        Key(frame=80, box=(240, 110, 384, 216)),
     ),
     "motion": Example(
-        "Whatever moves", "For a camera that stands still", "pedestrians.mp4", Track(auto="motion"), 119
+        "Whatever moves",
+        "For a camera that stands still",
+        "pedestrians.mp4",
+        Track(auto="motion"),
+        Key(frame=119, box=(0, 0, 768, 432)),
+    ),
+    "hands": Example(
+        "Rock, paper, scissors",
+        "A composed clip, with a referee",
+        "hands.mp4",
+        Track(auto="detect", classes="hands"),
+        Key(frame=13, box=(0, 0, 480, 270)),
+    ),
+    "car": Example(
+        "Who gets in the car?",
+        "A composed clip, with events",
+        "car.mp4",
+        Track(auto="detect", classes="person,car"),
+        Key(frame=2, box=(0, 30, 640, 360)),
     ),
 }

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.clips import WALKER
+from tests.clips import WALKER, write_clip
 from tests.page.tab import WALKER_ON_15, box_in
 from tracker import Box, load_classes, open_clip
 
@@ -65,6 +65,18 @@ def test_a_target_on_a_later_frame_is_tracked_both_ways_within_the_range(tab, wa
     rows = tab.rows()
     assert [int(row["frame"]) for row in rows] == list(range(3, 16))
     assert box_in(rows[0]).distance(WALKER) < box_in(rows[0]).distance(WALKER_ON_15)
+
+
+def test_a_long_clip_is_asked_for_a_range(open_tab, tmp_path):
+    tab = open_tab()
+    tab.upload(write_clip(tmp_path / "long.mp4", [np.zeros((32, 32, 3), np.uint8)] * 300, rate=1))
+    expect(tab["#edit-warning"]).to_contain_text("At most 2 minutes")
+    tab["#options summary"].click()
+    expect(tab["#to"]).to_have_value("120")
+    tab["#from"].fill("150")
+    tab["#from"].blur()
+    tab.expect_frame(150)
+    assert 270 <= float(tab["#to"].input_value()) <= 271
 
 
 @pytest.mark.parametrize(

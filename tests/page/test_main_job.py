@@ -50,7 +50,7 @@ def test_with_no_box_it_finds_the_chosen_class_itself(tab, walk):
 def test_an_example_gives_a_result_in_one_click(open_tab):
     tab = open_tab()
     expect(tab[".example"]).to_have_count(len(EXAMPLES))
-    tab.remake(tab["[data-example=bottle]"].click)
+    tab.remake(tab["[data-example=cockatoo]"].click)
     tab.expect_playing("#player")
     expect(tab["#tracks .card"]).to_have_count(1)
 

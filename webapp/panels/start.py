@@ -19,8 +19,6 @@ from webapp.settings import Limits
 from webapp.stored.projects import FILES, ClipFacts
 from webapp.tasks import finding, reading
 
-POSTER_SIDE = 560
-
 router = APIRouter(prefix="/api")
 _posters: dict[str, bytes] = {}
 
@@ -71,9 +69,7 @@ async def open_example(studio: TheStudio, name: str, _visitor: Visitor) -> Opene
 async def poster(studio: TheStudio, name: str) -> Response:
     example = _example(name)
     if name not in _posters:
-        _posters[name] = await studio.readers.call(
-            reading.poster, example.path, example.poster_frame, POSTER_SIDE
-        )
+        _posters[name] = await studio.readers.call(reading.poster, example)
     return Response(_posters[name], media_type="image/jpeg", headers={"cache-control": "max-age=3600"})
 
 

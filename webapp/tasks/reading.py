@@ -6,15 +6,20 @@ from pathlib import Path
 
 import cv2
 
+from tracker.boxes import Box
 from tracker.errors import ClipError, OptionError
+from tracker.features.crops import crop
 from tracker.files import whole_file
+from tracker.output.palette import colour_of
 from tracker.results import Image
 from tracker.video.clip import Clip
 from tracker.video.reading import open_clip
 from webapp.errors import LimitError
+from webapp.examples import Example
 from webapp.stored.projects import ClipFacts, Project
 
 PREVIEW_SIDE = 1024
+POSTER_WIDTH = 560
 MOST_FRAMES = 500_000  # over four hours; the browser is sent the time of each
 
 
@@ -40,7 +45,8 @@ def examine(project: Project, name: str, largest_side: int) -> None:
     if len(clip) > MOST_FRAMES:
         raise LimitError(f"{name} has over {MOST_FRAMES:,} frames; cut out the part that you want first")
     times = tuple(round(time, 5) for time in (*clip.times, clip.duration))
-    facts = ClipFacts(name=name, width=clip.width, height=clip.height, times=times, damage=clip.damage)
+    damage = clip.damage and clip.damage.replace(project.clip.name, name)
+    facts = ClipFacts(name=name, width=clip.width, height=clip.height, times=times, damage=damage)
     project.facts_file.write_text(facts.model_dump_json(), encoding="utf-8")
     write_preview(project, 0)
 
@@ -64,8 +70,16 @@ def write_previews(project: Project, frames: range) -> None:
             scratch.write_bytes(jpeg(frame.bgr(size)))
 
 
-def poster(clip: Path, frame: int, side: int) -> bytes:
-    return jpeg(shrunk(open_clip(clip).image(frame), side))
+def poster(example: Example) -> bytes:
+    """The picture on an example's card, with the boxes that it starts from."""
+    frame, view = example.poster.frame, Box(*example.poster.box)
+    scale = POSTER_WIDTH / view.w
+    image = crop(open_clip(example.path).image(frame), view, (POSTER_WIDTH, round(view.h * scale)))
+    for track_id, target in enumerate(example.order.targets, 1):
+        for key in (key for key in target.keyframes if key.frame == frame):
+            box = Box(*key.box).moved(-view.x, -view.y).scaled(scale, scale)
+            cv2.rectangle(image, [round(value) for value in box], colour_of(track_id)[::-1], 3)
+    return jpeg(image)
 
 
 def fitted(width: int, height: int, side: int) -> tuple[int, int]:

@@ -1,7 +1,15 @@
 // Drawing, moving and resizing boxes on the picture, by mouse, touch or keyboard.
 
 import { $, clamp, drag, el, keepChildren } from "./dom.js";
-import { addTarget, detections, findObjects, inside, removeTarget, setBox, takeDetection } from "./drafting.js";
+import {
+  addTarget,
+  detections,
+  findObjects,
+  inside,
+  removeTarget,
+  setBox,
+  takeDetection,
+} from "./drafting.js";
 import { attempt, tell } from "./notices.js";
 import { placeBox } from "./pictures.js";
 import { colourOf, state, update, watchClip } from "./store.js";
@@ -28,7 +36,11 @@ function editable() {
   return state.targets.flatMap(({ name, keyframes }, place) => {
     const key = keyframes.find((one) => one.frame === frame);
     const change = (box) => setBox(place, frame, box);
-    const look = { colour: colourOf(place + 1), title: name || `${place + 1}`, selected: place === state.selected };
+    const look = {
+      colour: colourOf(place + 1),
+      title: name || `${place + 1}`,
+      selected: place === state.selected,
+    };
     return key ? [{ box: key.box, place, change, ...look }] : [];
   });
 }
@@ -79,7 +91,9 @@ async function pickAt(x, y) {
   update({ selected: null });
   if (state.found === "looking") return;
   if (!detections()) await findObjects();
-  const under = (detections() ?? []).filter(({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h);
+  const under = (detections() ?? []).filter(
+    ({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h,
+  );
   if (!under.length) return tell("no object that it knows is there; drag a box round what you want");
   takeDetection(under.reduce((a, b) => (a.box[2] * a.box[3] <= b.box[2] * b.box[3] ? a : b)));
 }
@@ -109,7 +123,13 @@ function emptyBox(at) {
   const onfocus = () => state.view === "edit" && update({ selected: editable()[at].place });
   return el(
     "div",
-    { className: "box drawn", tabIndex: 0, role: "group", onfocus, onkeydown: (key) => onKey(key, editable()[at]) },
+    {
+      className: "box drawn",
+      tabIndex: 0,
+      role: "group",
+      onfocus,
+      onkeydown: (key) => onKey(key, editable()[at]),
+    },
     el("span", { className: "tag", dir: "auto" }),
     ...HANDLES.map((handle) => el("i", { "data-handle": handle })),
   );
@@ -132,7 +152,11 @@ watchClip(["view", "shown", "found", "targets"], ({ view, found }) => {
   const offer = (detection) => {
     // A pointer's click goes to the overlay, so that a drag can start on an offer too. This is the keyboard's.
     const onclick = attempt(({ detail }) => detail || takeDetection(detection));
-    const button = el("button", { className: "box offer", onclick }, el("span", { className: "tag" }, detection.label));
+    const button = el(
+      "button",
+      { className: "box offer", onclick },
+      el("span", { className: "tag" }, detection.label),
+    );
     placeBox(button, detection.box, "#fff");
     return button;
   };

@@ -36,7 +36,9 @@ export const choice = (text, chosen, onclick) => el("button", { "aria-pressed": 
 /** Give `parent` one child for each item, keeping the children that it has, and so their focus. */
 export function keepChildren(parent, items, make, fill) {
   while (parent.children.length > items.length) parent.lastChild.remove();
-  items.forEach((item, place) => fill(parent.children[place] ?? parent.appendChild(make(place)), item, place));
+  items.forEach((item, place) =>
+    fill(parent.children[place] ?? parent.appendChild(make(place)), item, place),
+  );
 }
 
 /** Replace the children, and put the focus back where it was among them. */
@@ -64,7 +66,11 @@ export function onFiles(input, use) {
 export function drag(element, press, onMove, onRelease = () => {}) {
   const listening = new AbortController();
   const on = (type, listener) =>
-    element.addEventListener(type, (event) => event.pointerId === press.pointerId && listener(event), listening);
+    element.addEventListener(
+      type,
+      (event) => event.pointerId === press.pointerId && listener(event),
+      listening,
+    );
   element.setPointerCapture(press.pointerId);
   on("pointermove", onMove);
   on("pointerup", (event) => (listening.abort(), onRelease(event)));

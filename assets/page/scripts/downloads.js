@@ -35,5 +35,9 @@ function download(format) {
 watchClip(["made"], ({ made, setup }) => {
   if (!made?.result) return;
   Object.assign($("#download"), target("mp4"));
-  $("#formats").replaceChildren(...Object.keys(setup.files).filter((format) => format !== "mp4").map(download));
+  $("#formats").replaceChildren(
+    ...Object.keys(setup.files)
+      .filter((format) => format !== "mp4")
+      .map(download),
+  );
 });

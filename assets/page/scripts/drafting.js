@@ -45,7 +45,9 @@ function areAlike([x, y, w, h], [left, top, width, height]) {
 /** The detections on the frame that is shown that are not targets yet; null if it has not been searched. */
 export function detections() {
   if (state.found?.frame !== state.shown) return null;
-  const taken = state.targets.flatMap((target) => target.keyframes).filter((key) => key.frame === state.shown);
+  const taken = state.targets
+    .flatMap((target) => target.keyframes)
+    .filter((key) => key.frame === state.shown);
   return state.found.detections.filter(({ box }) => !taken.some((key) => areAlike(key.box, box)));
 }
 

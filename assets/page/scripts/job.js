@@ -77,7 +77,9 @@ function showProgress({ state: standing, ahead, stage, share, seconds_left: left
   ring.ariaValueNow = Math.round(100 * share);
   setStyle(ring, { "--share": share });
   $("span", ring).textContent = waiting ? `#${ahead + 1}` : `${ring.ariaValueNow}%`;
-  $("#job-stage").textContent = waiting ? `${counted(ahead, "job")} ahead of you` : (STAGES[stage] ?? "Starting");
+  $("#job-stage").textContent = waiting
+    ? `${counted(ahead, "job")} ahead of you`
+    : (STAGES[stage] ?? "Starting");
   $("#job-left").textContent = left ? `About ${spoken(left)} left` : "";
   if (!glimpse) return;
   $("#glimpse").hidden = false;

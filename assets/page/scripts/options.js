@@ -5,11 +5,12 @@ import { run } from "./job.js";
 import { attempt } from "./notices.js";
 import { editOwnClasses } from "./own-classes.js";
 import { attach } from "./server.js";
-import { frameAt, state, update, watch, watchClip } from "./store.js";
+import { frameAt, frameCount, state, update, watch, watchClip } from "./store.js";
 import { moveEnd } from "./timeline.js";
 import { capitalised } from "./words.js";
 
 const SOME = "some";
+const ROUNDING = 0.005; // of the seconds that are shown
 const CLASS_SETS = {
   voc: "20 everyday classes",
   basic: "Person, car, boat, plane, animal",
@@ -20,12 +21,17 @@ const CLASS_SETS = {
 };
 
 const option = (value, text) => el("option", { value }, text);
-const classSet = () => (state.classes in state.setup.class_sets || state.classes === "own" ? state.classes : SOME);
+const classSet = () =>
+  state.classes in state.setup.class_sets || state.classes === "own" ? state.classes : SOME;
 
 function classChip(name) {
   const ticked = state.classes.split(",");
   const toggled = ticked.includes(name) ? ticked.filter((one) => one !== name) : [...ticked, name];
-  return choice(name, ticked.includes(name), () => toggled.length && update({ classes: toggled.join(","), found: null }));
+  return choice(
+    name,
+    ticked.includes(name),
+    () => toggled.length && update({ classes: toggled.join(","), found: null }),
+  );
 }
 
 $("#method").onchange = ({ target }) => update({ method: target.value, found: null });
@@ -36,38 +42,52 @@ $("#classes").onchange = ({ target: { value } }) => {
 };
 $("#edit-classes").onclick = editOwnClasses;
 $("#from").onchange = ({ target }) => {
-  moveEnd("start", frameAt(target.valueAsNumber || 0));
+  const start = frameAt((target.valueAsNumber || 0) + ROUNDING);
+  if (start >= state.stop) update({ stop: frameCount() });
+  moveEnd("start", start);
   target.value = secondsAt(state.start);
 };
 $("#to").onchange = ({ target }) => {
-  moveEnd("stop", frameAt((target.valueAsNumber || Infinity) - 0.005) + 1);
+  moveEnd("stop", frameAt((target.valueAsNumber || Infinity) - ROUNDING) + 1);
   target.value = secondsAt(state.stop);
 };
 $("#load-result").onclick = () => $("#result-file").click();
-onFiles($("#result-file"), attempt(async ([file]) => run({ kind: "load", attachment: await attach(file) })));
+onFiles(
+  $("#result-file"),
+  attempt(async ([file]) => run({ kind: "load", attachment: await attach(file) })),
+);
 
 const secondsAt = (frame) => Number(state.clip.times[frame].toFixed(2));
 
 watch(["setup"], ({ setup }) => {
   $("#method").replaceChildren(...Object.keys(setup.methods).map((name) => option(name, capitalised(name))));
-  const sets = { ...Object.fromEntries(Object.keys(setup.class_sets).map((name) => [name, name])), ...CLASS_SETS };
+  const sets = {
+    ...Object.fromEntries(Object.keys(setup.class_sets).map((name) => [name, name])),
+    ...CLASS_SETS,
+  };
   $("#classes").replaceChildren(...Object.entries(sets).map(([name, words]) => option(name, words)));
 });
 
-watchClip(["method", "classes", "effort", "auto", "ownClasses"], ({ setup, method, effort, auto, ownClasses }) => {
-  const set = classSet();
-  $("#method").value = method;
-  $("#method-note").textContent = setup.methods[method];
-  $("#classes").value = set;
-  $("#auto").value = auto ?? "";
-  $("#subset").hidden = set !== SOME;
-  replaceChildren($("#subset"), setup.class_sets.voc.map(classChip));
-  $("#edit-classes").hidden = set !== "own";
-  $("#edit-classes").textContent = ownClasses ? Object.keys(ownClasses).join(", ") : "Add pictures";
-  const efforts = setup.efforts.map((one) => choice(capitalised(one), one === effort, () => update({ effort: one })));
-  replaceChildren($("#effort"), efforts);
-  $("#options-now").textContent = `${capitalised(method)} · ${set === SOME ? state.classes : (CLASS_SETS[set] ?? set)}`;
-});
+watchClip(
+  ["method", "classes", "effort", "auto", "ownClasses"],
+  ({ setup, method, effort, auto, ownClasses }) => {
+    const set = classSet();
+    $("#method").value = method;
+    $("#method-note").textContent = setup.methods[method];
+    $("#classes").value = set;
+    $("#auto").value = auto ?? "";
+    $("#subset").hidden = set !== SOME;
+    replaceChildren($("#subset"), setup.class_sets.voc.map(classChip));
+    $("#edit-classes").hidden = set !== "own";
+    $("#edit-classes").textContent = ownClasses ? Object.keys(ownClasses).join(", ") : "Add pictures";
+    const efforts = setup.efforts.map((one) =>
+      choice(capitalised(one), one === effort, () => update({ effort: one })),
+    );
+    replaceChildren($("#effort"), efforts);
+    $("#options-now").textContent =
+      `${capitalised(method)} · ${set === SOME ? state.classes : (CLASS_SETS[set] ?? set)}`;
+  },
+);
 
 watchClip(["start", "stop"], ({ start, stop }) => {
   setField($("#from"), secondsAt(start));

@@ -26,7 +26,11 @@ function rowOf(row) {
   const setFiles = (files) => setRows(rows.map((one) => (one === row ? { ...row, files } : one)));
   onFiles(chooser, (files) => setFiles([...row.files, ...files]));
   const name = el("input", {
-    value: row.label, placeholder: "Name, such as “my cat”", maxLength: 80, dir: "auto", "aria-label": "Class name",
+    value: row.label,
+    placeholder: "Name, such as “my cat”",
+    maxLength: 80,
+    dir: "auto",
+    "aria-label": "Class name",
     oninput: () => (row.label = name.value),
   });
   const picture = (file) => {
@@ -37,13 +41,24 @@ function rowOf(row) {
   };
   const add = el("button", { "aria-label": "Add pictures", onclick: () => chooser.click() }, icon("add"));
   const remove = iconButton("close", "Remove this class", () => setRows(rows.filter((one) => one !== row)));
-  return el("li", {}, name, remove, el("div", { className: "pictures" }, ...row.files.map(picture), add), chooser);
+  return el(
+    "li",
+    {},
+    name,
+    remove,
+    el("div", { className: "pictures" }, ...row.files.map(picture), add),
+    chooser,
+  );
 }
 
 async function keep(gather) {
   $("#use-classes").disabled = true;
   try {
-    update({ ownClasses: await ask("PUT", inProject("/classes"), await gather()), classes: "own", found: null });
+    update({
+      ownClasses: await ask("PUT", inProject("/classes"), await gather()),
+      classes: "own",
+      found: null,
+    });
   } finally {
     $("#use-classes").disabled = false;
   }
@@ -65,7 +80,10 @@ function readFolder(files) {
   const byLabel = new Map();
   for (const file of files.filter(({ name }) => PICTURE.test(name))) {
     const label = file.webkitRelativePath.split("/").at(-2);
-    byLabel.set(label, byLabel.get(label) ?? emptyRow(label)).get(label).files.push(file);
+    byLabel
+      .set(label, byLabel.get(label) ?? emptyRow(label))
+      .get(label)
+      .files.push(file);
   }
   if (!byLabel.size) throw new Refusal("that folder holds no pictures; give it a subfolder for each class");
   setRows([...byLabel.values()]);
@@ -76,7 +94,10 @@ $("#open-folder").onclick = () => $("#folder-files").click();
 $("#open-classes").onclick = () => $("#classes-file").click();
 $("#use-classes").onclick = attempt(() => keep(uploadRows));
 onFiles($("#folder-files"), attempt(readFolder));
-onFiles($("#classes-file"), attempt(([file]) => keep(async () => ({ saved: await attach(file) }))));
+onFiles(
+  $("#classes-file"),
+  attempt(([file]) => keep(async () => ({ saved: await attach(file) }))),
+);
 
 watchClip(["ownClasses"], ({ ownClasses }) => {
   const counts = Object.entries(ownClasses ?? {}).map(([label, count]) => `${label} (${count})`);

@@ -9,7 +9,13 @@ const MARGIN = 1.15;
 export function placeBox(element, [x, y, w, h], colour) {
   const { width, height } = state.clip;
   const [left, top] = [percent(x / width), percent(y / height)];
-  setStyle(element, { left, top, width: percent(w / width), height: percent(h / height), "--colour": colour });
+  setStyle(element, {
+    left,
+    top,
+    width: percent(w / width),
+    height: percent(h / height),
+    "--colour": colour,
+  });
   element.classList.toggle("at-top", y < 0.07 * height);
 }
 
@@ -20,11 +26,15 @@ export const emptyThumbnail = () =>
 export function fillThumbnail(thumbnail, { frame, box: [x, y, w, h] }) {
   const { width, height } = state.clip;
   const side = Math.min(Math.max(w, h) * MARGIN, width, height);
-  const [left, top] = [clamp(x + (w - side) / 2, 0, width - side), clamp(y + (h - side) / 2, 0, height - side)];
+  const [left, top] = [
+    clamp(x + (w - side) / 2, 0, width - side),
+    clamp(y + (h - side) / 2, 0, height - side),
+  ];
   thumbnail.setAttribute("viewBox", `${left} ${top} ${side} ${side}`);
   const wanted = { href: frameUrl(frame), width, height };
   for (const [name, value] of Object.entries(wanted)) {
-    if (thumbnail.firstChild.getAttribute(name) !== `${value}`) thumbnail.firstChild.setAttribute(name, value);
+    if (thumbnail.firstChild.getAttribute(name) !== `${value}`)
+      thumbnail.firstChild.setAttribute(name, value);
   }
   return thumbnail;
 }

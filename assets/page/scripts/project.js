@@ -6,21 +6,36 @@ import { ask, inProject, madeUrl } from "./server.js";
 import { frameAt, recall, remember, state, update, watch } from "./store.js";
 
 const NO_CLIP = {
-  project: null, clip: null, view: "edit", frame: 0, shown: null, playing: false, targets: [], selected: null,
-  found: null, start: 0, stop: 0, ownClasses: null, job: null, awaited: false, made: null, summary: null,
-  opened: null, fix: null,
+  project: null,
+  clip: null,
+  view: "edit",
+  frame: 0,
+  shown: null,
+  playing: false,
+  targets: [],
+  selected: null,
+  found: null,
+  start: 0,
+  stop: 0,
+  ownClasses: null,
+  job: null,
+  awaited: false,
+  made: null,
+  summary: null,
+  opened: null,
+  fix: null,
 };
 
 /** Make an upload the open clip, in place of the last one, whose shared links stay. */
 export async function open({ id, clip, own_classes }, order = state.setup.defaults) {
   if (state.project) await ask("DELETE", inProject("?keep_links=true")).catch(() => {}); // or else it expires
-  const { targets, method, classes, effort, auto } = order;
-  const frame = targets[0]?.keyframes[0].frame ?? 0;
+  const { targets, method, classes, effort, auto, start } = order;
+  const frame = targets[0]?.keyframes[0].frame ?? start;
   update(NO_CLIP);
   update({ project: id, clip, frame, targets, method, classes, effort, auto, ownClasses: own_classes });
   const most = state.setup.limits.clip_seconds;
   const stop = clip.times.at(-1) > most ? Math.max(1, frameAt(most)) : clip.times.length - 1;
-  update({ stop, screen: "studio" });
+  update({ start, stop: order.stop ?? stop, screen: "studio" });
 }
 
 /** Go back to the clip that this tab had, if it is still there. */
@@ -62,7 +77,7 @@ $("#confirm-delete").onclick = attempt(async () => {
 watch(["screen", "clip"], ({ screen, clip }) => {
   $("#start").hidden = screen !== "start";
   $("#studio").hidden = $("#clip-actions").hidden = screen !== "studio";
-  $("#back-to-clip").hidden = screen !== "start" || !clip;
+  $("#back-to-clip").hidden = $("#replaces").hidden = screen !== "start" || !clip;
   $("#clip-name").textContent = screen === "studio" ? clip?.name : "";
   scrollTo(0, 0);
 });

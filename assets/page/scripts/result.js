@@ -56,7 +56,9 @@ function showLook({ look, tracks, events }) {
   const [question, nobody] = FOCUS[look.name] ?? [];
   $("#focus-field").hidden = !question || tracks.length < 2;
   $("#focus-field span").textContent = question;
-  const options = tracks.map(({ id, title }) => el("option", { value: id, selected: id === look.focus }, title));
+  const options = tracks.map(({ id, title }) =>
+    el("option", { value: id, selected: id === look.focus }, title),
+  );
   $("#focus").replaceChildren(...(nobody ? [el("option", { value: "" }, nobody)] : []), ...options);
   $("#captions-field").hidden = !events.length || ["blur", "crop"].includes(look.name);
   $("#captions").checked = look.captions;
@@ -75,5 +77,5 @@ watchClip(["summary"], ({ summary, clip }) => {
   const line = ({ frame, caption }) =>
     el("li", {}, timeLink(frame, clock(clip.times[frame])), el("span", { dir: "auto" }, caption));
   $("#events").replaceChildren(...summary.events.map(line));
-  $("#events-section").hidden = !summary.events.length;
+  $("#events-title").hidden = !summary.events.length;
 });

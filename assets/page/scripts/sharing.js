@@ -24,7 +24,13 @@ function row({ id, expires, look, labels }) {
   const until = new Date(1000 * expires).toLocaleString(undefined, WHEN);
   const words = `Until ${until} · ${capitalised(look)} · ${labels.map((label) => label.text).join(", ")}`;
   const about = el("div", {}, link, el("span", { className: "note" }, words));
-  return el("li", {}, about, iconButton("copy", "Copy the link", copy), iconButton("bin", "Delete the link", remove));
+  return el(
+    "li",
+    {},
+    about,
+    iconButton("copy", "Copy the link", copy),
+    iconButton("bin", "Delete the link", remove),
+  );
 }
 
 $("#share").onclick = attempt(async () => {

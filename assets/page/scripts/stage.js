@@ -29,7 +29,10 @@ async function showFrame() {
   while (state.clip && !showsVideo() && state.shown !== state.frame) {
     const { project, frame } = state;
     const next = Object.assign(new Image(), { src: frameUrl(frame) });
-    const arrived = await next.decode().then(() => true, () => false);
+    const arrived = await next.decode().then(
+      () => true,
+      () => false,
+    );
     if (project !== state.project) continue;
     if (!arrived) {
       update({ playing: false });
@@ -73,7 +76,10 @@ async function playVideo() {
 
 player.onloadedmetadata = () => showsVideo() && cuePlayer();
 player.onseeked = followPlayer;
-player.onpause = () => showsVideo() && update({ playing: !player.paused });
+player.onpause = () => {
+  followPlayer();
+  if (showsVideo()) update({ playing: !player.paused });
+};
 player.onplay = () => {
   update({ playing: !player.paused });
   requestAnimationFrame(function tick() {

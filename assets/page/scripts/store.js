@@ -32,7 +32,17 @@ export const state = {
 
 // These outlast a reload.
 const KEPT = [
-  "project", "view", "frame", "targets", "start", "stop", "method", "classes", "effort", "auto", "ownClasses",
+  "project",
+  "view",
+  "frame",
+  "targets",
+  "start",
+  "stop",
+  "method",
+  "classes",
+  "effort",
+  "auto",
+  "ownClasses",
   "awaited",
 ];
 const watchers = [];

@@ -3,7 +3,14 @@
 import { focusSelected } from "./boxes.js";
 import { $, el, iconButton, keepChildren, setField, setStyle } from "./dom.js";
 import {
-  addTarget, changeTarget, detections, findObjects, removeTarget, setBox, takeDetection, trackOrder,
+  addTarget,
+  changeTarget,
+  detections,
+  findObjects,
+  removeTarget,
+  setBox,
+  takeDetection,
+  trackOrder,
 } from "./drafting.js";
 import { run } from "./job.js";
 import { attempt, tell } from "./notices.js";
@@ -24,14 +31,23 @@ function emptyCard(place) {
       if (Number.isFinite(input.valueAsNumber)) setBox(place, frame, box.with(at, input.valueAsNumber));
       input.value = keyShown(target()).box[at];
     };
-    return el("label", {}, letter, el("input", { type: "number", step: "any", "aria-label": label, onchange }));
+    return el(
+      "label",
+      {},
+      letter,
+      el("input", { type: "number", step: "any", "aria-label": label, onchange }),
+    );
   });
   const select = () => {
     update({ selected: place });
     seek(keyShown(target()).frame);
   };
   const name = el("input", {
-    className: "name", dir: "auto", maxLength: 80, placeholder: `Target ${place + 1}`, "aria-label": "Name",
+    className: "name",
+    dir: "auto",
+    maxLength: 80,
+    placeholder: `Target ${place + 1}`,
+    "aria-label": "Name",
     oninput: () => changeTarget(place, { name: name.value }),
   });
   const remove = iconButton("close", "Remove this target", (event) => {
@@ -69,7 +85,8 @@ $("#add-box").onclick = attempt(() => {
 $("#find").onclick = attempt(async () => {
   update({ playing: false });
   await findObjects();
-  if (detections()?.length === 0) tell("found nothing of the chosen classes on this frame; drag a box instead");
+  if (detections()?.length === 0)
+    tell("found nothing of the chosen classes on this frame; drag a box instead");
 });
 $("#take-all").onclick = attempt(() => detections().forEach(takeDetection));
 $("#track").onclick = attempt(() => run(trackOrder("track")));
@@ -87,7 +104,8 @@ watchClip(["found", "shown", "view", "targets"], ({ found, view, targets }) => {
   $("#take-all").hidden = count < 2;
   $("#take-all").textContent = `Follow all ${counted(count, "object")}`;
   const drawing = view === "edit" && !targets.length ? "Drag on the picture to draw a box" : "";
-  $("#hint").textContent = found === "looking" ? "Looking…" : count ? "Click what you want to follow" : drawing;
+  $("#hint").textContent =
+    found === "looking" ? "Looking…" : count ? "Click what you want to follow" : drawing;
 });
 
 watchClip([], ({ clip, setup: { limits } }) => {

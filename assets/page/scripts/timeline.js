@@ -15,7 +15,10 @@ function shareAt(frame) {
   return (frame - start) / (stop - start);
 }
 
-const across = (start, stop) => ({ left: percent(shareAt(start)), width: percent(shareAt(stop) - shareAt(start)) });
+const across = (start, stop) => ({
+  left: percent(shareAt(start)),
+  width: percent(shareAt(stop) - shareAt(start)),
+});
 
 function frameUnder({ clientX }) {
   const { left, width } = timeline.getBoundingClientRect();
@@ -63,7 +66,11 @@ function lane(track) {
   const runs = track.runs.map((run) =>
     el(
       "div",
-      { className: `run ${run.state}`, style: across(run.start, run.stop), title: `${run.label}, ${run.state}` },
+      {
+        className: `run ${run.state}`,
+        style: across(run.start, run.stop),
+        title: `${run.label}, ${run.state}`,
+      },
       el("span", {}, run.state !== "tracked" ? "" : isNamed(run.label) ? run.label : track.title),
     ),
   );
@@ -121,5 +128,7 @@ watchClip(["view", "summary", "frame"], ({ frame }) => {
 watchClip(["view", "targets"], ({ targets }) => {
   const mark = (place, { frame }) =>
     el("i", { style: { left: percent(shareAt(frame + 0.5)), "--colour": colourOf(place + 1) } });
-  $("#marks").replaceChildren(...targets.flatMap(({ keyframes }, place) => keyframes.map((key) => mark(place, key))));
+  $("#marks").replaceChildren(
+    ...targets.flatMap(({ keyframes }, place) => keyframes.map((key) => mark(place, key))),
+  );
 });

@@ -21,10 +21,20 @@ function card(track) {
     "div",
     {},
     el("strong", { dir: "auto" }, track.title),
-    el("span", { className: "note" }, el("bdi", { className: "label" }, label), ` · seen for ${seconds.toFixed(1)} s`),
+    el(
+      "span",
+      { className: "note" },
+      el("bdi", { className: "label" }, label),
+      ` · seen for ${seconds.toFixed(1)} s`,
+    ),
   );
   const thumbnail = track.keyframes.length && fillThumbnail(emptyThumbnail(), track.keyframes[0]);
-  const redraw = el("button", { onclick: () => update({ view: "fix", fix: null }) }, icon("box"), "Redraw the box");
+  const redraw = el(
+    "button",
+    { onclick: () => update({ view: "fix", fix: null }) },
+    icon("box"),
+    "Redraw the box",
+  );
   return el(
     "li",
     { className: "card", "data-id": track.id, style: { "--colour": track.colour } },
@@ -52,9 +62,16 @@ function renaming({ id, name }) {
 function relabelling({ id, label, start, boxes }) {
   const last = start + boxes.length - 1;
   const input = textField("Label", isNamed(label) ? label : "", { required: true });
-  const end = (name, value) => el("input", { type: "number", value, min: start, max: last, required: true, "aria-label": name });
+  const end = (name, value) =>
+    el("input", { type: "number", value, min: start, max: last, required: true, "aria-label": name });
   const [from, to] = [end("From frame", start), end("To frame", last)];
-  const order = () => ({ kind: "relabel", id, label: input.value, start: from.valueAsNumber, stop: to.valueAsNumber + 1 });
+  const order = () => ({
+    kind: "relabel",
+    id,
+    label: input.value,
+    start: from.valueAsNumber,
+    stop: to.valueAsNumber + 1,
+  });
   const range = el("div", { className: "note frames" }, "on frames", from, "to", to);
   return form(order, input, el("button", {}, "Relabel"), range);
 }
