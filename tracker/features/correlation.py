@@ -1,5 +1,7 @@
-"""A correlation filter over a grid of feature cells, which learns what sets a patch apart from its
-surroundings. It is fitted by two rounds of ADMM, as in Galoogahi, Fagg and Lucey's BACF."""
+"""A correlation filter over a grid of feature cells: it learns what sets a patch apart from its surroundings.
+
+The filter is confined to the patch by two rounds of ADMM, as in background-aware correlation filters.
+"""
 
 import numpy as np
 from numba import njit
@@ -9,37 +11,33 @@ from scipy import fft
 from tracker.results import Floats
 
 Spectrum = NDArray[np.complex64]  # channels x rows x half the columns
-import os
 
-PENALTIES = eval(os.environ.get("PEN", "(0.01, 0.1)"))
-SIG = float(os.environ.get("SIG", 1 / 14))
-SUP = float(os.environ.get("SUP", 1))
+PENALTIES = 0.01, 0.03  # ADMM's, per cell, in each round
+PEAK_WIDTH = 1 / 14  # of the answer that it is trained to give, as a share of the patch's side
 
 
 class CorrelationFilter:
-    def __init__(self, cells: Floats, patch: tuple[float, float], mask) -> None:
-        """`cells` is channels x rows x columns. The patch, in its middle, is `patch` cells wide and high."""
+    """Cells are channels x rows x columns, with the patch in the middle.
+
+    A mask is rows x columns, from 0 to 1: how much each cell of the patch may count.
+    """
+
+    def __init__(self, cells: Floats, mask: Floats, patch_columns: float, patch_rows: float) -> None:
         self._shape = rows, columns = cells.shape[1:]
-        down, across = (np.arange(length) + 0.5 - length / 2 for length in (rows, columns))
-        self._taper = np.outer(
-            np.cos(np.pi * down / rows) ** 2, np.cos(np.pi * across / columns) ** 2
-        ).astype(np.float32)
-        self._support = np.outer(
-            (SUP * patch[1] / 2 + 0.5 - abs(down)).clip(0, 1),
-            (SUP * patch[0] / 2 + 0.5 - abs(across)).clip(0, 1),
+        down, across = (np.arange(length, dtype=np.float32) + 0.5 - length / 2 for length in (rows, columns))
+        self._taper = np.outer(np.cos(np.pi * down / rows), np.cos(np.pi * across / columns)) ** 2
+        self._patch = np.outer(
+            (patch_rows / 2 + 0.5 - abs(down)).clip(0, 1), (patch_columns / 2 + 0.5 - abs(across)).clip(0, 1)
         ).astype(np.float32)
         shifts = np.add.outer(fft.fftfreq(rows, 1 / rows) ** 2, fft.fftfreq(columns, 1 / columns) ** 2)
-        self._goal = fft.rfft2(
-            np.exp(-shifts / (2 * SIG**2 * patch[0] * patch[1])).astype(np.float32)
-        ).real.copy()
+        peak = np.exp(-shifts / (2 * PEAK_WIDTH**2 * patch_columns * patch_rows))
+        self._goal = fft.rfft2(peak).real.astype(np.float32)
         self._seen = self._spectrum(cells)
-        self._mask = mask
-        self._fit()
+        self._fit(mask)
 
-    def learn(self, cells: Floats, rate: float, mask) -> None:
-        self._mask = mask
+    def learn(self, cells: Floats, mask: Floats, rate: float) -> None:
         self._seen += np.float32(rate) * (self._spectrum(cells) - self._seen)
-        self._fit()
+        self._fit(mask)
 
     def respond(self, cells: Floats) -> Floats:
         """The likeness at each shift, with no shift at rows // 2, columns // 2. What it learned gives 1."""
@@ -51,19 +49,16 @@ class CorrelationFilter:
     def _correlate(self, spectrum: Spectrum) -> Floats:
         return fft.irfft2((self._filter.conj() * spectrum).sum(axis=0), self._shape)
 
-    def _fit(self) -> None:
-        size = self._taper.size
-        free = _nearest_fit(self._seen, self._goal, np.zeros_like(self._seen), PENALTIES[0] * size)
-        dual = 0
-        for last, penalty in zip(PENALTIES, PENALTIES[1:]):
-            confined = fft.rfft2(fft.irfft2(free + dual, self._shape) * (self._support * self._mask))
-            if penalty is None:
-                free = confined
-                break
-            dual = np.float32(last / penalty) * (dual + free - confined)
-            free = _nearest_fit(self._seen, self._goal, confined - dual, penalty * size)
-        self._filter = free
-        self._own_peak = max(float(self._correlate(self._seen)[0, 0]), 1e-3)
+    def _fit(self, mask: Floats) -> None:
+        def confined(spectrum: Spectrum) -> Spectrum:
+            return fft.rfft2(fft.irfft2(spectrum, self._shape) * (self._patch * mask))
+
+        first, second = (penalty * self._taper.size for penalty in PENALTIES)
+        free = _nearest_fit(self._seen, self._goal, np.zeros_like(self._seen), first)
+        kept = confined(free)
+        cut_off = first / second * (free - kept)
+        self._filter = confined(_nearest_fit(self._seen, self._goal, kept - cut_off, second) + cut_off)
+        self._own_peak = max(float(self._correlate(self._seen)[0, 0]), 0.01)
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

@@ -7,8 +7,12 @@ from tracker.methods.semantic.locator import EnergyLocator
 from tracker.methods.semantic.settings import SemanticSettings
 
 METHOD = Method(
-    dict.fromkeys(("fast", "balanced", "best"), SemanticSettings()),
-    EnergyLocator,
-    PyramidDescriber,
-    SlidingWindowFinder,
+    efforts={
+        "fast": SemanticSettings(working_side=40, shortlist=8, recognise_every=20),
+        "balanced": SemanticSettings(),
+        "best": SemanticSettings(working_side=64, shortlist=64),
+    },
+    locator=EnergyLocator,
+    describer=PyramidDescriber,
+    finder=SlidingWindowFinder,
 )

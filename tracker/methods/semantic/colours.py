@@ -1,4 +1,4 @@
-"""Region correspondences: the histogram of Eq. 4, and how the target's colours differ from those round it."""
+"""Region correspondences: the histogram of Eq. 4, and how the target's colours differ from its surroundings."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,58 +9,76 @@ from tracker.features.hog import cell_means, integral
 from tracker.methods.semantic.region import Boxes, Region
 from tracker.results import Floats
 
-SATURATION = 0.1  # no bin's difference counts for more than this
-RING = 1.5
+SATURATION = 0.1  # Eq. 4: no bin's difference counts for more than this
+CORE, RING = 0.85, 1.5  # as multiples of the box: what is surely target, and what lies just round it
+OFF_ODDS = 1.5  # the box holds background too, so a colour that is found on both sides counts as that
+QUICK_RATE, SLOW_RATE = 0.1, 0.04
+CLEAR_CONTRAST = 0.3
 
 
-def _pixels(region: Region, box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = (max(0, round(x / 2)) for x in Box(*region.windows(box)).corners)
-    return slice(top, bottom), slice(left, right)
+def histograms(region: Region, boxes: Boxes) -> Floats:
+    return cell_means(region.histograms, region.colour_windows(boxes), 1, 1)[:, 0, 0]
 
 
 class ColourModel:
-    def __init__(self, region: Region, box: Box, s) -> None:
-        self.s = s
+    def __init__(self, region: Region, box: Box) -> None:
         self._histogram = np.zeros(COARSE_BINS, np.float32)
         self._on, self._off = np.zeros((2, FINE_BINS), np.float32)
-        self.inside = self.ring = 0.0
+        self.level = 0.0  # the chance halfway between the target's and that just round it
         self.learn(region, box, 1.0, 1.0)
 
-    def learn(self, region: Region, box: Box, rate: float, hrate) -> None:
-        self._histogram += hrate * (histograms(region, np.array([box]))[0] - self._histogram)
-
-        def counts(b):
-            return fine_counts(region.colours[_pixels(region, b.intersection(region.view))])
-
-        on = counts(box.grown(0.85))
-        off = counts(region.area) - counts(box)
-        self._on += rate * (on / max(on.sum(), 1) - self._on)
-        self._off += rate * (off / max(off.sum(), 1) - self._off)
-        self._chance = 1 / (1 + (self.s.k * (self._off + 2e-5) / (self._on + 1e-5)) ** self.s.pw)
-        ring = counts(box.grown(RING)) - counts(box)
-        on = counts(box)
-        self.inside += hrate * (float(on @ self._chance) / max(on.sum(), 1) - self.inside)
-        self.ring += hrate * (float(ring @ self._chance) / max(ring.sum(), 1) - self.ring)
+    def learn(self, region: Region, box: Box, quick: float = QUICK_RATE, slow: float = SLOW_RATE) -> None:
+        self._histogram += quick * (histograms(region, np.array([box]))[0] - self._histogram)
+        core, inside, near, everything = (
+            fine_counts(region.colours[region.colour_slices(part)])
+            for part in (box.grown(CORE), box, box.grown(RING), region.area)
+        )
+        self._on += slow * (_shares(core) - self._on)
+        self._off += slow * (_shares(everything - inside) - self._off)
+        self._chance = 1 / (1 + (OFF_ODDS * (self._off + 2e-5) / (self._on + 1e-5)) ** 2)
+        self.level += quick * (
+            float((_shares(inside) + _shares(near - inside)) @ self._chance) / 2 - self.level
+        )
 
     def histogram_energies(self, region: Region, boxes: Boxes) -> NDArray:
         """Eq. 4."""
         differences = (histograms(region, boxes) - self._histogram).clip(-SATURATION, SATURATION)
         return np.einsum("ij,ij->i", differences, differences)
 
-    def chance(self, region):
+    def chance(self, region: Region) -> Floats:
+        """That each pixel of the region's `colours` is the target's."""
         return self._chance.take(region.colours)
 
-    def contrast_table(self, region: Region) -> Floats:
-        level = self.ring + self.s.tau * (self.inside - self.ring)
-        excess = np.zeros(region.colours.shape, np.float32)
-        visible = _pixels(region, region.view)
-        excess[visible] = self._chance.take(region.colours[visible]) - level
-        return integral(excess[..., None] + 1)
+
+class Contrast:
+    """How much of the target's colour the boxes of one region hold."""
+
+    def __init__(self, region: Region, chance: Floats, level: float) -> None:
+        self._region, self._level = region, level
+        # What lies outside the frame speaks neither for a box nor against it.
+        seen = np.full_like(chance, level)
+        visible = region.colour_slices(region.view)
+        seen[visible] = chance[visible]
+        self._table = integral(seen[..., None])
+
+    def means(self, boxes: Boxes) -> NDArray:
+        return cell_means(self._table, self._region.colour_windows(boxes), 1, 1).ravel()
+
+    def inside_and_round(self, box: Box) -> tuple[float, float]:
+        inside, near = self.means(np.array([box, box.grown(RING)])).tolist()
+        return inside, (near * RING**2 - inside) / (RING**2 - 1)
+
+    def energies(self, expected: Box, boxes: Boxes) -> NDArray:
+        """Each pixel above the level lowers a box's energy, and each below it raises it.
+
+        The term fades, and the level rises, where the surroundings share the target's colours:
+        else the box would spread into them.
+        """
+        inside, ring = self.inside_and_round(expected)
+        clarity = min(max(inside - ring, 0) / CLEAR_CONTRAST, 1)
+        level = max(self._level, (inside + ring) / 2)
+        return clarity * (level - self.means(boxes)) * boxes[:, 2] * boxes[:, 3] / expected.area
 
 
-def histograms(region: Region, boxes: Boxes) -> Floats:
-    return cell_means(region.histograms, region.windows(boxes) / 2, 1, 1)[:, 0, 0]
-
-
-def contrasts(table: Floats, region: Region, boxes: Boxes) -> NDArray:
-    return cell_means(table, region.windows(boxes) / 2, 1, 1).ravel() - 1
+def _shares(counts: Floats) -> Floats:
+    return counts / max(counts.sum(), 1)

@@ -93,8 +93,8 @@ def _scan(frame: Image) -> Iterator[tuple[NDArray, NDArray]]:
                     for room, x in ((view.w, w), (view.h, h))
                 )
                 boxes = np.stack(np.broadcast_arrays(xs, ys[:, None], w, h), axis=-1).reshape(-1, 4)
-                pyramids = Pyramids(frame, view.grown(describer.CONTEXT), Box(0, 0, w, h))
-                yield boxes, describer.project(pyramids.edges(boxes), describer.load_codebook().edges)
+                pyramids = Pyramids(frame, view, Box(0, 0, w, h))
+                yield boxes, pyramids.edges(boxes)
 
 
 def _usual_shapes(boxes: NDArray, kinds: list[str]) -> NDArray[np.bool_]:

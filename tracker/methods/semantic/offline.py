@@ -1,8 +1,6 @@
 """The detection term (section III.B.2): how much a box looks like the recognised category."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,124 +14,114 @@ from tracker.methods.semantic.search import Term, outer_boundary
 from tracker.methods.semantic.settings import SemanticSettings
 from tracker.recognition.bank import nearest_cost
 from tracker.recognition.classifier import Classifier
-from tracker.results import OTHER, Floats, Image
+from tracker.results import Floats, Image
 
 THRESHOLDS = MODELS / "semantic-thresholds.npz"
+EXEMPLAR_SCALE = 0.15  # makes Eq. 5 and 6 comparable with the online terms under the paper's weights
 LAMBDA = 0.1  # Eq. 9
-
-
-class Exemplars(NamedTuple):
-    """One label's rows for one pyramid, and its threshold for Eq. 8."""
-
-    rows: Floats
-    threshold: float
+PEOPLE_AREA = 96, 168  # the SVM's window, with room for it to move and grow
 
 
 @cache
 def stored(name: str, kinds: tuple[str, ...] = ()) -> float:
-    """A figure from training, as the mean over these kinds; for kinds that training never saw, the mean over all."""
+    """A figure from training, as the mean over these kinds; for kinds that it never saw, over all."""
     with np.load(THRESHOLDS) as file:
         chosen = np.isin(file["kinds"], kinds)
         return float((file[name][chosen] if chosen.any() else file[name]).mean())
 
 
 class Pyramids:
-    """The edge and word pyramids of any boxes within an area, as `describe` would give them."""
+    """What `describe` would give for any boxes in an area that are about the size of `typical`."""
 
-    def __init__(self, frame: Image, area: Box, typical: Box) -> None:
-        self._patch = Patch.zoomed(frame, area, SIDE / CONTEXT / typical.w, SIDE / CONTEXT / typical.h)
+    def __init__(self, frame: Image, area: Box, typical: Box, *, hands: bool = False) -> None:
+        zooms = SIDE / CONTEXT / typical.w, SIDE / CONTEXT / typical.h
+        self._patch = Patch.zoomed(frame, area.grown(CONTEXT), *zooms)
         self._table = describer.edge_table(self._patch.picture)
+        self._codebook, self._hands = load_codebook(), hands
 
     def edges(self, boxes: Boxes) -> Floats:
-        return describer.edge_pyramids(self._table, self._patch.windows(grown(boxes, CONTEXT)))
+        pyramids = describer.edge_pyramids(self._table, self._windows(boxes))
+        return project(pyramids, self._codebook.hand_edges if self._hands else self._codebook.edges)
 
     def words(self, boxes: Boxes) -> Floats:
-        windows = self._patch.windows(grown(boxes, CONTEXT))
-        return describer.word_pyramids(self._patch.picture, windows, load_codebook().vocabulary)
+        pyramids = describer.word_pyramids(
+            self._patch.picture, self._windows(boxes), self._codebook.vocabulary
+        )
+        return WORDS_LENGTH * project(
+            pyramids, self._codebook.hand_words if self._hands else self._codebook.words
+        )
+
+    def _windows(self, boxes: Boxes) -> Boxes:
+        return self._patch.windows(grown(boxes, CONTEXT))
 
 
 class OfflineModel:
     def __init__(self, classifier: Classifier, settings: SemanticSettings) -> None:
-        self._classifier, self._settings = classifier, settings
-        codebook = load_codebook()
-        hands = classifier.bank.parts[0] == describer.HAND_EDGES
-        self._edge_axes = codebook.hand_edges if hands else codebook.edges
-        self._word_axes = codebook.hand_words if hands else codebook.words
-        self._exemplars = cache(self._gather)
+        self._settings, self._kinds, self._bank = settings, classifier.class_set.kinds, classifier.bank
+        self._hands = describer.HAND_EDGES in self._bank.parts
+        edges, words = (
+            (describer.HAND_EDGES, describer.HAND_WORDS)
+            if self._hands
+            else (describer.EDGES, describer.WORDS)
+        )
+        self._edges = cache(lambda label: classifier.exemplars(label)[:, edges.start : edges.stop].copy())
+        self._words = cache(lambda label: classifier.exemplars(label)[:, words.start : words.stop].copy())
 
     def terms(self, frame: Image, expected: Box, category: str | None) -> list[Term]:
         """The terms of Ed for boxes near `expected`. Without a category there are none."""
-        settings = self._settings
-        if not settings.simultaneous:
-            if category is None:
-                return []
-            if self._classifier.class_set.kinds[category] == ("person",):
-                return [self._people_term(frame, expected)]
-        pyramids = Pyramids(frame, outer_boundary(expected).grown(CONTEXT), expected)
-        if category is None or settings.simultaneous:
+        pyramids = partial(Pyramids, frame, outer_boundary(expected), expected, hands=self._hands)
+        if self._settings.simultaneous:
             return [
-                Term("joint", lambda boxes: self._joint_energies(pyramids, boxes, category), 1.0, costly=True)
+                Term(
+                    "joint", partial(self._joint_energies, pyramids(), category), EXEMPLAR_SCALE, costly=True
+                )
             ]
-        return self._exemplar_terms(pyramids, category)
+        if category is None:
+            return []
+        if self._kinds[category] == ("person",):
+            return [self._people_term(frame, expected)]
+        return self._exemplar_terms(pyramids(), category)
 
     def _exemplar_terms(self, pyramids: Pyramids, label: str) -> list[Term]:
         """Eq. 6, and Eq. 5 if it is asked for."""
-        edges, words = self._exemplars(label)
-        terms = [
+        settings, kinds = self._settings, self._kinds[label]
+        return [
             Term(
                 "edges",
-                lambda boxes: nearest_cost(project(pyramids.edges(boxes), self._edge_axes), edges.rows),
-                self._settings.edges_weight * self._settings.escale,
-                edges.threshold,
+                lambda boxes: nearest_cost(pyramids.edges(boxes), self._edges(label)),
+                settings.edges_weight * EXEMPLAR_SCALE,
+                stored("edges", kinds),
                 costly=True,
             ),
             Term(
                 "words",
-                lambda boxes: nearest_cost(
-                    WORDS_LENGTH * project(pyramids.words(boxes), self._word_axes), words.rows
-                ),
-                self._settings.words_weight * self._settings.escale,
-                words.threshold,
+                lambda boxes: nearest_cost(pyramids.words(boxes), self._words(label)),
+                settings.words_weight * EXEMPLAR_SCALE * settings.words_in_search,
+                stored("words", kinds),
                 costly=True,
             ),
         ]
-        return terms if self._settings.words_in_search else terms[:1]
-
-    def _joint_energies(self, pyramids: Pyramids, boxes: Boxes, category: str | None) -> NDArray:
-        """Eq. 9 without Et, each box taking the category that suits it best. `other` costs the threshold."""
-        edges = project(pyramids.edges(boxes), self._edge_axes)
-        switch = LAMBDA * self._settings.switch_cost * self._classifier.bank.temperature
-        costs = [
-            (1 + LAMBDA)
-            * self._settings.edges_weight
-            * np.broadcast_to(
-                stored("edges") if label == OTHER else nearest_cost(edges, self._exemplars(label)[0].rows),
-                len(boxes),
-            )
-            + switch * (label != (category or OTHER))
-            for label in self._classifier.labels
-        ]
-        return np.min(costs, axis=0) * self._settings.escale
 
     def _people_term(self, frame: Image, expected: Box) -> Term:
         zoom = people.PERSON_HEIGHT / expected.h
-        area = expected.resized(
-            *(np.array([people.WINDOW_WIDTH, people.WINDOW_HEIGHT]) + 3 * people.CELL) / zoom
-        )
-        patch = Patch.zoomed(frame, area, zoom, zoom)
+        patch = Patch(frame, expected.resized(*np.divide(PEOPLE_AREA, zoom)), PEOPLE_AREA)
         table = people.people_table(patch.picture)
+        shape = np.array([people.WINDOW_WIDTH, people.WINDOW_HEIGHT]) / people.PERSON_HEIGHT
 
         def energies(boxes: Boxes) -> NDArray:
             # The window has one shape, so only a box's centre and height count.
-            shape = np.array([people.WINDOW_WIDTH, people.WINDOW_HEIGHT]) / people.PERSON_HEIGHT
             windows = patch.windows(grown(boxes, shape * boxes[:, 3:] / boxes[:, 2:]))
             return people.people_energy(people.margins(people.people_features(table, windows)))
 
         return Term("people", energies, self._settings.people_weight, stored("people"), costly=True)
 
-    def _gather(self, label: str) -> list[Exemplars]:
-        rows, kinds = self._classifier.exemplars(label), self._classifier.class_set.kinds[label]
-        return [
-            Exemplars(rows[:, part.start : part.stop].copy(), stored(term, kinds))
-            for part, term in zip(self._classifier.bank.parts, ("edges", "words"), strict=True)
-        ]
+    def _joint_energies(self, pyramids: Pyramids, before: str | None, boxes: Boxes) -> NDArray:
+        """Eq. 9 without Et, each box taking the category that suits it best. `other` costs the threshold."""
+        edges, weight = pyramids.edges(boxes), (1 + LAMBDA) * self._settings.edges_weight
+        switch = LAMBDA * self._settings.switch_cost * self._bank.temperature
+        least = np.full(len(boxes), weight * stored("edges") + switch * (before is not None))
+        for label in self._kinds:
+            least = np.minimum(
+                least, weight * nearest_cost(edges, self._edges(label)) + switch * (label != before)
+            )
+        return least

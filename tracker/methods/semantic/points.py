@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from tracker.boxes import Box
 from tracker.features.salient_points import distinct_matches
-from tracker.methods.semantic.region import Boxes, Region
+from tracker.methods.semantic.region import COLOUR_STEP, Boxes, Region
+from tracker.results import Floats
 
-MIDDLE = 0.7  # points are taken from this share of the box, which leaves it room to shrink
+SIGMA = 0.5  # Eq. 3, for descriptors of unit length
+MIDDLE = 0.7  # points come from this share of the box; those at its rim are often background
+TOLERANCE = 0.12  # how far a point may stray from the rest, as a share of the box's side
 FEWEST_MATCHES = 3
-INNER = 1
 
 
 @dataclass(frozen=True)
@@ -22,22 +24,21 @@ class Matches:
     points: NDArray  # b: where it is now, in the frame
     weights: NDArray  # exp(-matching error / sigma)
 
+    def __len__(self) -> int:
+        return len(self.points)
+
     def motions(self, box: Box) -> NDArray:
         """Each point's offset from where `box` would have it."""
         return self.points - box.centre - self.places * box[2:]
 
-    def agreeing_with(self, box: Box, tol) -> Matches:
+    def agreeing_with(self, box: Box) -> Matches:
         """Without the outliers: one false match would ruin the inner boundary."""
-        kept = np.hypot(*self.motions(box).T) < tol * box.side
+        kept = np.hypot(*self.motions(box).T) < TOLERANCE * box.side
         kept &= kept.sum() >= FEWEST_MATCHES
         return Matches(self.places[kept], self.points[kept], self.weights[kept])
 
     def inner_boundary(self) -> Box | None:
-        if not INNER:
-            return None
-        return (
-            Box.from_corners(*self.points.min(axis=0), *self.points.max(axis=0)) if len(self.points) else None
-        )
+        return Box.from_corners(*self.points.min(axis=0), *self.points.max(axis=0)) if self else None
 
     def energies(self, boxes: Boxes) -> NDArray:
         """Eq. 3, expanded so that the sums over the points are taken once for all boxes."""
@@ -50,22 +51,15 @@ class Matches:
 
 
 class PointModel:
-    """The salient points on the target in one frame."""
+    """The salient points on the target in one frame. `chance` is that of each colour being the target's."""
 
-    def __init__(self, region: Region, box: Box, s, fg) -> None:
+    def __init__(self, region: Region, box: Box, chance: Floats) -> None:
         places = (region.in_frame(region.corners) - box.centre) / box[2:]
-        on_target = (abs(places) < MIDDLE / 2).all(axis=1)
-        c = (region.corners / 2).astype(int)
-        f = fg[c[:, 1], c[:, 0]]
-        on_target &= f >= s.pfg
+        columns, rows = (region.corners / COLOUR_STEP).astype(int).T
+        on_target = (abs(places) < MIDDLE / 2).all(axis=1) & (chance[rows, columns] >= 0.5)
         self._places, self._descriptors = places[on_target], region.descriptors[on_target]
-        self._fg = np.ones(on_target.sum())
-        self.s = s
 
     def match(self, region: Region) -> Matches:
         old, new, errors = distinct_matches(self._descriptors @ region.descriptors.T)
-        return Matches(
-            self._places[old],
-            region.in_frame(region.corners[new]),
-            np.exp(-errors / self.s.sigma) * self._fg[old],
-        )
+        weights = np.exp(-errors.astype(float) / SIGMA)
+        return Matches(self._places[old], region.in_frame(region.corners[new]), weights)

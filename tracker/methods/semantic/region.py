@@ -1,4 +1,4 @@
-"""The surroundings of a box, resampled so that the target always has the same size in them."""
+"""Parts of a frame, resampled so that the target has the same size in them whatever the clip's."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from tracker.features.crops import crop, grey
 from tracker.features.salient_points import harris_corners, sift_descriptors, sift_table
 from tracker.results import Floats, Image
 
-Boxes = NDArray[np.float64]  # one x, y, w, h row per box, in the frame's pixels
+Boxes = NDArray[np.float64]  # one x, y, w, h row per box
 
 MOST_POINTS = 400
+COLOUR_STEP = 2  # colours are read at every second pixel
 
 
 class Patch:
@@ -29,7 +30,7 @@ class Patch:
 
     @staticmethod
     def zoomed(frame: Image, area: Box, x_zoom: float, y_zoom: float) -> Patch:
-        """At these many pixels for each of the frame's."""
+        """At this many pixels for each of the frame's."""
         return Patch(frame, area, (max(1, round(area.w * x_zoom)), max(1, round(area.h * y_zoom))))
 
     def windows(self, boxes: ArrayLike) -> Boxes:
@@ -57,12 +58,21 @@ class Region(Patch):
 
     @cached_property
     def colours(self) -> Colours:
-        """Of every second pixel in each direction."""
-        return hsv_bins(self.picture[::2, ::2])
+        return hsv_bins(self.picture[::COLOUR_STEP, ::COLOUR_STEP])
 
     @cached_property
     def histograms(self) -> Floats:
         return histogram_table(self.colours)
+
+    def colour_windows(self, boxes: ArrayLike) -> Boxes:
+        """Boxes of the frame, in the pixels of `colours`."""
+        return self.windows(boxes) / COLOUR_STEP
+
+    def colour_slices(self, box: Box) -> tuple[slice, slice]:
+        """The pixels of `colours` that are in the box and in the frame."""
+        window = Box(*self.colour_windows(box.intersection(self.view)))
+        left, top, right, bottom = (max(0, round(edge)) for edge in window.corners)
+        return slice(top, bottom), slice(left, right)
 
 
 def grown(boxes: Boxes, factor: ArrayLike) -> Boxes:

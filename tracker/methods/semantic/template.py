@@ -1,5 +1,7 @@
 """The target's own edges, which the paper lacks: a memory longer than one frame, against drift."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 from numba import njit
@@ -8,97 +10,76 @@ from scipy import ndimage
 
 from tracker.boxes import Box
 from tracker.features.correlation import CorrelationFilter
-from tracker.features.hog import cell_means, integral
+from tracker.features.crops import crop
+from tracker.features.hog import cell_means
 from tracker.features.salient_points import unit_rows
 from tracker.methods.semantic.region import Boxes, Region, grown
-from tracker.results import Floats
+from tracker.results import Floats, Image
 
-CELL = 4  # pixels of the region
-import os
-
-LG = int(os.environ.get("LG", 6))
+CELL = 4  # pixels of the region, for the filter
+FILTER_RATE, LAYOUT_RATE = 0.012, 0.02
+LAYOUT_CELLS, LAYOUT_CONTEXT = 6, 1.15
+COLOUR_GAINS = np.array([2, 6, 6, 2], np.float32) / 255  # Y, Cr, Cb and chance, against the edges
+LEAST_MASK = 0.1
 
 
 class Response:
     """The filter's answer to one region, by where the target's centre would be."""
 
-    def __init__(self, region: Region, values: Floats) -> None:
-        self.values = values
-        self._spline = ndimage.spline_filter(values, mode="nearest")
-        self._area = region.area
+    def __init__(self, area: Box, values: Floats) -> None:
+        self._area, self.values = area, values
+        self._spline = ndimage.spline_filter(values)
 
     def at(self, boxes: Boxes) -> NDArray:
-        rows, columns = self.values.shape
         shares = (boxes[:, :2] + boxes[:, 2:] / 2 - self._area[:2]) / self._area[2:]
-        return ndimage.map_coordinates(
-            self._spline, (shares * (columns, rows)).T[::-1], mode="mirror", prefilter=False
-        )
+        cells = (shares[:, ::-1] * self.values.shape).T
+        return ndimage.map_coordinates(self._spline, cells, mode="mirror", prefilter=False)
 
 
 class Template:
-    def __init__(self, region: Region, box: Box, s, chance) -> None:
-        self.s = s
+    """A correlation filter, which finds the centre, and a layout of edges, which also tells the size."""
+
+    def __init__(self, region: Region, box: Box, chance: Floats) -> None:
         self._grid = region.picture.shape[1] // CELL, region.picture.shape[0] // CELL
-        self._filter = CorrelationFilter(
-            self._cells(region, region.area, chance), tuple(region.windows(box)[2:] / CELL), self._mask()
-        )
-        self._layout = self._layouts(region, np.array([box]))[0]
-        self._first = self._layout.copy()
+        columns, rows = region.windows(box)[2:] / CELL
+        self._filter = CorrelationFilter(*self._cells(region, region.area, chance), columns, rows)
+        self._layout = _layouts(region, np.array([box]))[0]
 
-    def learn(self, region: Region, box: Box, area: Box, chance) -> None:
-        self._filter.learn(self._cells(region, area, chance), self.s.rate, self._mask())
-        self._layout += self.s.lrate * (self._layouts(region, np.array([box]))[0] - self._layout)
+    def learn(self, region: Region, box: Box, area: Box, chance: Floats) -> None:
+        """`area` is to the box what the first region was to the first box."""
+        self._filter.learn(*self._cells(region, area, chance), FILTER_RATE)
+        self._layout += LAYOUT_RATE * (_layouts(region, np.array([box]))[0] - self._layout)
 
-    def _mask(self):
-        m = cv2.GaussianBlur(self._c, (3, 3), 0)
-        return (m / (0.7 * m.max() + 1e-6)).clip(self.s.floor, 1)
-
-    def respond(self, region: Region, chance) -> Response:
-        return Response(region, self._filter.respond(self._cells(region, region.area, chance)))
+    def respond(self, region: Region, chance: Floats) -> Response:
+        return Response(region.area, self._filter.respond(self._cells(region, region.area, chance)[0]))
 
     def layout_energies(self, region: Region, boxes: Boxes) -> NDArray:
-        return 1 - self._layouts(region, boxes) @ (
-            self._layout + self.s.anchor * (self._first - self._layout)
-        )
+        return 1 - _layouts(region, boxes) @ self._layout
 
-    def _layouts(self, region: Region, boxes: Boxes) -> Floats:
-        cells = cell_means(region.gradients, region.windows(grown(boxes, self.s.lctx)), LG, LG)
-        return unit_rows(np.sqrt(cells.reshape(len(boxes), -1)))
-
-    def _cells(self, region: Region, area: Box, chance) -> Floats:
+    def _cells(self, region: Region, area: Box, chance: Floats) -> tuple[Floats, Floats]:
+        """The filter's channels, and a mask that favours the cells of the target's colour."""
         window = region.windows(area)
-        if not hasattr(region, "lab"):
-            region.lab = integral(
-                np.dstack(
-                    [
-                        cv2.cvtColor(
-                            cv2.resize(region.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
-                            cv2.COLOR_BGR2YCrCb,
-                        ),
-                        chance * 255,
-                    ]
-                )
-            )
-        edges = cell_means(region.gradients, window, *self._grid)[0]
-        w2 = window / 2
-        colours = cell_means(region.lab, w2, *self._grid)[0]
-        ones = cell_means(integral(np.ones((*chance.shape, 1), np.float32)), w2, *self._grid)[0]
-        self._c = colours[..., 3] / 255
-        colours = colours - ones * colours.sum((0, 1)) / ones.sum()
-        return _channels(
-            edges,
-            colours
-            * np.array(
-                [self.s.cgain / 255, self.s.cgain * 3 / 255, self.s.cgain * 3 / 255, self.s.fgain / 255],
-                np.float32,
-            ),
+        shades = cv2.cvtColor(crop(region.picture, Box(*window), self._grid), cv2.COLOR_BGR2YCrCb)
+        likely = crop(
+            cast(Image, (chance * 255).astype(np.uint8)), Box(*region.colour_windows(area)), self._grid
         )
+        colours = np.dstack([shades, likely]) * COLOUR_GAINS
+        mask = cv2.GaussianBlur(likely.astype(np.float32), (3, 3), 0)
+        edges = cell_means(region.gradients, window, *self._grid)[0]
+        return _channels(edges, colours), cast(Floats, (mask / (0.7 * mask.max() + 1e-6)).clip(LEAST_MASK, 1))
+
+
+def _layouts(region: Region, boxes: Boxes) -> Floats:
+    windows = region.windows(grown(boxes, LAYOUT_CONTEXT))
+    cells = cell_means(region.gradients, windows, LAYOUT_CELLS, LAYOUT_CELLS)
+    return unit_rows(np.sqrt(cells.reshape(len(boxes), -1)))
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _channels(edges: Floats, colours: Floats) -> Floats:
+    """Directions with and without their sign, each cell scaled by its neighbours; colours less their mean."""
     rows, columns, bins = edges.shape
-    half = bins // 2
+    half, most = bins // 2, np.float32(0.4)
     energy = (edges * edges).sum(axis=2)
     channels = np.empty((bins + half + colours.shape[2], rows, columns), np.float32)
     for y in range(rows):
@@ -109,11 +90,9 @@ def _channels(edges: Floats, colours: Floats) -> Floats:
                     around += energy[j, i]
             scale = np.float32(2) / np.sqrt(around)
             for k in range(bins):
-                channels[k, y, x] = min(edges[y, x, k] * scale, np.float32(0.4))
+                channels[k, y, x] = min(edges[y, x, k] * scale, most)
             for k in range(half):
-                channels[bins + k, y, x] = min(
-                    (edges[y, x, k] + edges[y, x, half + k]) * scale, np.float32(0.4)
-                )
-            for k in range(colours.shape[2]):
-                channels[bins + half + k, y, x] = colours[y, x, k]
+                channels[bins + k, y, x] = min((edges[y, x, k] + edges[y, x, half + k]) * scale, most)
+    for k in range(colours.shape[2]):
+        channels[bins + half + k] = colours[:, :, k] - colours[:, :, k].mean()
     return channels
