@@ -11,10 +11,10 @@ WALKER = Box(252, 218, 34, 90)  # on frame 0 of PEDESTRIANS
 FLASK = Box(306, 124, 108, 268)  # on frame 0 of BOTTLE
 
 
-def write_clip(path, images, rate=25):
-    """BGR arrays as H.264 that is nearly lossless."""
+def write_clip(path, images, rate=25, crf=14):
+    """BGR arrays as H.264, by default nearly lossless."""
     with av.open(str(path), "w") as output:
-        stream = output.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "14"})
+        stream = output.add_stream("libx264", rate, {"preset": "superfast", "crf": str(crf)})
         for number, image in enumerate(images):
             if not number:
                 stream.height, stream.width = image.shape[:2]

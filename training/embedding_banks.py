@@ -17,15 +17,16 @@ from tracker.files import MODELS
 from tracker.network.describer import CONTEXT, SIZE, EmbeddingDescriber
 from tracker.network.heads import embed
 from tracker.network.kinds import VOC_KINDS
-from tracker.recognition.bank import Bank, Part, exemplar_cost
+from tracker.recognition.bank import Bank, Part, exemplar_cost, load_bank
 from tracker.recognition.calibration import calibrated_bank
 from tracker.recognition.class_sets import BACKGROUND, HANDS
 from tracker.recognition.classifier import inside_of
 from tracker.results import Floats, Image
 from training.stills import Thing, load, voc_names, voc_things
 
+OBJECTS = MODELS / f"{EmbeddingDescriber.name}-objects.npz"
 PER_KIND = 240
-HAND_VIEWS = 3
+HAND_VIEWS = 6
 LEAST_CHANCE = 0.25
 WHOLE = (Part(0, 384, 1.0),)
 INRIA_PERSON = Box(29, 30, 38, 100)  # where the person stands in a 96 x 160 window
@@ -77,13 +78,13 @@ def object_exemplars(data: Path) -> dict[str, Floats]:
 
 
 def hand_views(data: Path) -> dict[str, Floats]:
-    """Each training picture as it is, and turned and mirrored at random."""
+    """Each training picture as it is, mirrored, and turned at random."""
     random = np.random.default_rng(0)
 
     def views(picture: Image) -> Iterator[Image]:
         upright = crop(picture, inside_of(picture).grown(CONTEXT), (2 * SIZE[0], 2 * SIZE[1]))
         for view in range(HAND_VIEWS):
-            angle, zoom = (random.uniform(-180, 180), random.uniform(0.9, 1.2)) if view else (0, 1)
+            angle, zoom = (random.uniform(-180, 180), random.uniform(0.9, 1.2)) if view > 1 else (0, 1)
             turn = cv2.getRotationMatrix2D(SIZE, angle, zoom)
             turned = cv2.warpAffine(upright, turn, upright.shape[:2], borderMode=cv2.BORDER_REPLICATE)
             yield cast(
@@ -107,7 +108,6 @@ def fitted_bank(
         thresholds=dict.fromkeys(exemplars, float(np.quantile(contrasted_costs(bank), kept_share))),
         linear=np.vstack([model.coef_.T, model.intercept_]).astype(np.float32),
         contrast=1.0,
-        least_chance=LEAST_CHANCE,
     )
 
 
@@ -120,15 +120,23 @@ def contrasted_costs(bank: Bank) -> Floats:
     return np.concatenate(contrasted)
 
 
-def main(data: Path) -> None:
-    objects = object_exemplars(data)
-    bank = fitted_bank(objects, LogisticRegression(C=10, max_iter=500), 1000, kept_share=0.9)
-    bank.save(MODELS / f"{EmbeddingDescriber.name}-objects.npz")
+def build_objects(data: Path) -> None:
+    bank = fitted_bank(object_exemplars(data), LogisticRegression(C=10, max_iter=500), 1000, kept_share=0.9)
+    replace(bank, least_chance=LEAST_CHANCE).save(OBJECTS)
+
+
+def build_hands(data: Path) -> None:
     # Faces, and much else, have the colour of skin.
-    hands = hand_views(data) | {BACKGROUND: np.concatenate([rows[::4] for rows in objects.values()])}
-    bank = fitted_bank(hands, LogisticRegression(C=50, max_iter=500, class_weight="balanced"), 150, 0.97)
+    not_hands = np.concatenate([rows[::4] for rows in load_bank(OBJECTS).exemplars.values()])
+    model = LogisticRegression(C=50, max_iter=500, class_weight="balanced")
+    bank = fitted_bank(hand_views(data) | {BACKGROUND: not_hands}, model, 150, kept_share=0.999)
     # Nearest neighbours tell gestures apart poorly, so they are left little say but the threshold.
     replace(bank, temperature=8 * bank.temperature).save(MODELS / f"{EmbeddingDescriber.name}-hands.npz")
+
+
+def main(data: Path) -> None:
+    build_objects(data)
+    build_hands(data)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, 
 SMALLEST_SIDE = 2.0
 EAGER_FRAMES = 4  # a target that has just gone missing is looked for on every frame
 SAME_OBJECT = 0.6  # IoU
+EXPECTED_WITHIN = (0.5, 1.5)  # box sides from the prediction: fully, and not at all
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
 VELOCITY_DECAY = 0.95  # per frame of prediction
 
@@ -69,11 +70,9 @@ class Loop:
         return self._accept(frame, proposal)
 
     def offer(self, frame: Image, box: Box) -> Step | None:
-        """Something is at `box` on the frame of the last step. If it is the missing target, another step for that frame."""
+        """Another step for the latest frame, if what is at `box` is the missing target."""
         found = self._locator.search(frame, box, self._category)
-        if found.box.iou(box) > 0.25 and self._is_credible(found, self._settings.regain_above):
-            return self._accept(frame, found)
-        return None
+        return self._accept(frame, found) if found.box.iou(box) > 0.25 and self._is_regained(found) else None
 
     @property
     def _category(self) -> str | None:
@@ -84,17 +83,23 @@ class Loop:
         is_free = all(box.iou(other) < SAME_OBJECT for other in self._taken)
         return proposal.confidence >= level and is_free and box.share_inside(self._view) > 0.25
 
+    def _is_regained(self, proposal: Proposal) -> bool:
+        """The further it is from where the target was expected, the likelier it is a stranger."""
+        near, far = self._settings.regain_above, self._settings.regain_elsewhere_above
+        distance = proposal.box.distance(self._box) / self._box.side
+        return self._is_credible(proposal, float(np.interp(distance, EXPECTED_WITHIN, (near, far))))
+
     def _search(self, frame: Image) -> Step:
         """Look where the target is expected, and at one more place in the frame."""
         settings = self._settings
         if self._missing_for > EAGER_FRAMES and self._missing_for % settings.search_every:
             return self._missing(Proposal(self._box, 0.0))
         near = self._locator.search(frame, self._box, self._category)
-        if self._is_credible(near, settings.regain_above):
+        if self._is_regained(near):
             return self._accept(frame, near)
         if self._sweeps:
             far = self._locator.search(frame, self._sweep.guess(frame), self._category)
-            if self._is_credible(far, settings.regain_elsewhere_above):
+            if self._is_regained(far):
                 self._velocity[:] = 0
                 return self._accept(frame, far)
         return self._missing(near)

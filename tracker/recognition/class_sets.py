@@ -19,6 +19,7 @@ class ClassSet:
     kinds: Mapping[str, tuple[str, ...]]
     bank: str = "objects"
     morphing: bool = False  # whether a target is expected to change its class
+    square: bool = False  # whether its exemplars are square pictures, not boxes stretched to fit
     pictures: Mapping[str, Sequence[Image]] = field(default_factory=dict)  # a user's own, by label
 
     def label_of(self, kind: str) -> str | None:
@@ -32,7 +33,9 @@ def _each_its_own(*kinds: str) -> dict[str, tuple[str, ...]]:
 _QUADRUPED = {"quadruped": ("cat", "cow", "dog", "horse", "sheep")}
 VOC = ClassSet("voc", _each_its_own(*VOC_KINDS))
 BASIC = ClassSet("basic", _each_its_own("aeroplane", "boat", "car", "person") | _QUADRUPED)
-HANDS = ClassSet("hands", _each_its_own("rock", "paper", "scissors"), bank="hands", morphing=True)
+HANDS = ClassSet(
+    "hands", _each_its_own("rock", "paper", "scissors"), bank="hands", morphing=True, square=True
+)
 NONE = ClassSet("none", {})
 BUILT_IN = {class_set.name: class_set for class_set in (VOC, BASIC, HANDS, NONE)}
 

@@ -11,6 +11,8 @@ from tracker.recognition.calibration import bank_from_examples
 from tracker.recognition.class_sets import ClassSet
 from tracker.results import OTHER, Floats, Image
 
+SQUARE_ROOM = 1.25  # the side of such a picture, over its object's longer side
+
 
 class Describer(Protocol):
     """Turns a crop into features. Its banks are models/NAME-objects.npz and models/NAME-hands.npz."""
@@ -36,6 +38,8 @@ class Classifier:
 
     def costs(self, frame: Image, box: Box) -> Floats:
         """-ln p(label | crop) for each of `labels`."""
+        if self.class_set.square:
+            box = box.resized(*[SQUARE_ROOM * max(box.w, box.h)] * 2)
         return self.costs_of(self.describer.describe(frame, box))
 
     def costs_of(self, description: Floats) -> Floats:
@@ -50,8 +54,8 @@ class Classifier:
         excess = distances[best] - bank.contrast * lead - self._thresholds[best]
         costs[0] = min(costs[0], by_kind[best] - excess / bank.temperature)
         costs = _normalised(costs)
-        if bank.least_chance:
-            costs[0] = min(costs[0], -np.log(bank.least_chance))
+        if (doubt := 2 * bank.least_chance - np.exp(-costs[1:].min())) > 0:
+            costs[0] = min(costs[0], -np.log(doubt))
         return _normalised(costs)
 
 

@@ -14,16 +14,14 @@ from tracker.video.frame import Frame
 MATCH, AGREE = 0.25, 0.55  # IoU at which a proposal confirms a track, and at which it need not correct it
 WAIT_SECONDS = 4.0  # for a hidden object to come out again
 UNSEEN_SECONDS = 1.2  # before a track that no proposal confirms is doubted
-WANDER = 2.5  # how far a hidden object may get, in its sides a second
-ENTRANCE_SECONDS = 2.0  # how far back a new track is traced
+STUCK = 0.3  # of its side: a box that moves less in that time is standing still
+WANDER = 1.5  # how far a hidden object may get, in its sides a second
 
 
 @dataclass
 class Arrival:
-    leg: Leg
     label: str
-    box: Box  # when it was last confirmed
-    frame: int
+    frame: int  # on which a proposal last confirmed it
     sightings: int = 1
     is_whole: bool = True  # whether its model was made from a box clear of the picture's edge
 
@@ -50,7 +48,7 @@ class Arrivals:
         self._looks += 1
         legs = [leg for leg in legs if not leg.ended]
         spare = self._confirm(frame.number, image, legs, proposals)
-        self._end_the_unconfirmed(frame.number, legs)
+        self._end_those_gone(frame.number, legs)
         for proposal in spare:
             legs = [leg for leg in legs if not leg.ended]
             if self._is_taken(proposal, legs) or self._is_a_return(frame.number, image, legs, proposal):
@@ -60,19 +58,19 @@ class Arrivals:
                 yield legs[-1]
 
     def kept(self) -> Iterator[tuple[Leg, Leg]]:
-        """Each leg that was no passing fancy of the spotter, with a leg that traces it back to its entrance."""
+        """Each leg that the spotter kept confirming, with a leg that traces it back to its entrance."""
         for leg, arrival in self._arrivals.items():
             if arrival.sightings >= min(2 + (self.spotter.interval < 0.3), (self._looks + 1) // 2):
                 start = leg.frames[0]
-                earliest = max(self._span.start, start - round(ENTRANCE_SECONDS * self._rate))
+                # One that was found at the edge has only just come in.
+                reach = round(2 * self.spotter.interval * self._rate) if self._is_whole(leg.box) else 0
+                earliest = max(self._span.start, start - reach)
                 yield leg, Leg(leg.track_id, leg.box, range(start, earliest - 1, -1), patience=1)
 
     def _start(self, frame: int, proposal: Detection) -> Leg:
         track_id, frames = self._first_id + len(self._arrivals), range(frame, self._span.stop)
         leg = Leg(track_id, proposal.box, frames, patience=max(1, round(WAIT_SECONDS * self._rate)))
-        self._arrivals[leg] = Arrival(
-            leg, proposal.label, proposal.box, frame, is_whole=self._is_whole(proposal.box)
-        )
+        self._arrivals[leg] = Arrival(proposal.label, frame, is_whole=self._is_whole(proposal.box))
         return leg
 
     def _confirm(
@@ -99,14 +97,17 @@ class Arrivals:
             ):
                 self._restart(leg, image, proposal.box)
         for leg, box in unpaired.items():  # objects that are close together make one proposal
-            if any(box.share_inside(one.box) > 0.6 for one in proposals):
+            in_group = any(
+                box.share_inside(one.box) > 0.6 and one.box.area > 1.5 * box.area for one in proposals
+            )
+            if in_group and not _doubles_another(leg, legs):
                 self._sighted(leg, frame)
         return spare
 
     def _sighted(self, leg: Leg, frame: int) -> Arrival | None:
         arrival = self._arrivals.get(leg)
-        if arrival and leg.seen.box:
-            arrival.box, arrival.frame, arrival.sightings = leg.seen.box, frame, arrival.sightings + 1
+        if arrival:
+            arrival.frame, arrival.sightings = frame, arrival.sightings + 1
         return arrival
 
     def _restart(self, leg: Leg, image: Image, box: Box) -> None:
@@ -114,19 +115,19 @@ class Arrivals:
         if leg in self._arrivals:
             self._arrivals[leg].is_whole = self._is_whole(box)
 
-    def _end_the_unconfirmed(self, frame: int, legs: list[Leg]) -> None:
-        """A box that stays put, with nothing proposed there, has stuck to the background."""
+    def _end_those_gone(self, frame: int, legs: list[Leg]) -> None:
+        patience = max(1, round(UNSEEN_SECONDS * self._rate))
         for leg in legs:
-            arrival, box = self._arrivals.get(leg), leg.seen.box
-            if arrival is None or frame - arrival.frame < UNSEEN_SECONDS * self._rate:
-                continue
-            if leg.missing_for:
-                if not self._is_whole(arrival.box) or (
-                    leg.seen.state is State.LOST and not self._is_whole(leg.last_box)
-                ):
+            arrival = self._arrivals.get(leg)
+            if arrival and leg.missing_for:
+                if not self._is_whole(leg.last_sighting):  # it went out of the picture
                     leg.end()
-            elif box and (arrival.sightings == 1 or box.distance(arrival.box) < box.side):
-                leg.give_up(arrival.frame)
+            elif arrival and frame - arrival.frame >= patience:
+                # A box that stays put, with nothing proposed there, has stuck to the background.
+                now, then = leg.seen.box, leg.steps[-patience].seen.box
+                is_stuck = now and then and now.distance(then) < STUCK * now.side
+                if is_stuck or arrival.sightings == 1 or _doubles_another(leg, legs):
+                    leg.give_up(arrival.frame)
 
     def _is_taken(self, proposal: Detection, legs: list[Leg]) -> bool:
         for leg in legs:
@@ -140,9 +141,9 @@ class Arrivals:
 
     def _is_a_return(self, frame: int, image: Image, legs: list[Leg], proposal: Detection) -> bool:
         """Offer the proposal to the missing targets that could have got there, nearest first."""
-        for leg in sorted(legs, key=lambda leg: leg.last_box.distance(proposal.box)):
+        for leg in sorted(legs, key=lambda leg: leg.last_sighting.distance(proposal.box)):
             reach = proposal.box.side * (1.5 + WANDER * leg.missing_for / self._rate)
-            if not leg.missing_for or leg.last_box.distance(proposal.box) > reach:
+            if not leg.missing_for or leg.last_sighting.distance(proposal.box) > reach:
                 continue
             if self.spotter.holds and proposal.score >= self.spotter.least_score:
                 self._restart(leg, image, proposal.box)
@@ -153,3 +154,10 @@ class Arrivals:
 
     def _is_whole(self, box: Box) -> bool:
         return box.grown(1.15).share_inside(self._view) > 0.999
+
+
+def _doubles_another(leg: Leg, legs: Sequence[Leg]) -> bool:
+    others = (
+        other.last_sighting for other in legs if other is not leg and not (other.missing_for or other.ended)
+    )
+    return any(leg.last_sighting.iou(box) > 0.3 for box in others)

@@ -32,8 +32,8 @@ class Leg:
         return self.steps[-1].seen if self.steps else Observation(self.box, State.TRACKED, 1.0)
 
     @property
-    def last_box(self) -> Box:
-        return next((step.seen.box for step in reversed(self.steps) if step.seen.box), self.box)
+    def last_sighting(self) -> Box:
+        return (self.steps[-1 - self.missing_for].seen.box if self.steps else None) or self.box
 
     @property
     def rejoined(self) -> bool:

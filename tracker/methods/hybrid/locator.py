@@ -15,7 +15,6 @@ LEAST_FLOW_ERROR, MOST_FLOW_ERROR = 0.005, 0.5  # in box sides
 STEADY_DRIFT = 0.15  # the summed flow error at which the carried box is 1/e as much evidence
 STILL = 0.004  # a smaller change is noise, and another look would only add jitter
 SURE = 0.9
-WIDE_LOOKS = 2  # that follow one which needed widening
 RENEW_FRAMES, RENEW_SCORE = 10, 0.5
 
 
@@ -31,8 +30,8 @@ class HybridLocator:
         self._flow = Flow()
         self._flow.start(frame, box)
         self._flow.remember()
-        self._confidence = self._score = 1.0
-        self._since_look = self._since_renewal = self._wide_looks = 0
+        self._confidence = 1.0
+        self._since_look = self._since_renewal = 0
         self._drift = 0.0
 
     def locate(self, frame: Image, prior: Box, category: str | None) -> Proposal:
@@ -44,16 +43,18 @@ class HybridLocator:
         if not self._look_is_due(disagreement, change):
             return Proposal(box, self._confidence, carried=carried)
         steadiness = math.exp(-self._drift / STEADY_DRIFT)
-        look = self._matcher.look(frame, box, steadiness=steadiness, wide=self._wide_looks > 0)
-        if self._wide_looks:
-            self._wide_looks -= 1
-        elif look.score < self._settings.widen_below:
-            look = self._matcher.look(frame, box, steadiness=steadiness, wide=True)
-            self._wide_looks = WIDE_LOOKS
-        return self._proposal(frame, box, look, category, carried)
+        look = self._matcher.look(frame, box, steadiness=steadiness)
+        confidence = self._presence.glance(frame, look)
+        if confidence < self._settings.widen_below:
+            second = self._matcher.look(frame, box, steadiness=steadiness, wide=True)
+            confidence = self._presence.chance(frame, second, category, missing=False)
+            if look.box.iou(second.box) < 0.5 or look.score < 0.4:
+                look = second
+        return self._proposal(box, look, confidence, carried)
 
     def search(self, frame: Image, guess: Box, category: str | None) -> Proposal:
-        return self._proposal(frame, guess, self._matcher.look(frame, guess, wide=True), category, None)
+        look = self._matcher.look(frame, guess, wide=True)
+        return self._proposal(guess, look, self._presence.chance(frame, look, category, missing=True), None)
 
     def accept(self, frame: Image, proposal: Proposal) -> None:
         self._flow.start(frame, proposal.box)
@@ -62,9 +63,14 @@ class HybridLocator:
             self._confidence, self._since_look, self._drift = proposal.confidence, 0, 0.0
 
     def learn(self, frame: Image, proposal: Proposal) -> None:
-        if proposal.measured and self._since_renewal >= self._settings.renew and self._score > RENEW_SCORE:
+        if (
+            proposal.measured
+            and self._since_renewal >= self._settings.renew
+            and self._look.score > RENEW_SCORE
+        ):
             self._since_renewal = 0
-            self._matcher.renew(frame, proposal.box)
+            if self._look.score > self._settings.renew_above:
+                self._matcher.renew(frame, proposal.box)
             self._presence.renew(frame, proposal.box)
 
     def _look_is_due(self, disagreement: float, change: float) -> bool:
@@ -78,11 +84,8 @@ class HybridLocator:
         is_stale = self._since_look >= gap and change > STILL
         return is_stale or disagreement > settings.most_disagreement or change > settings.most_change
 
-    def _proposal(
-        self, frame: Image, guess: Box, look: Look, category: str | None, carried: Estimate | None
-    ) -> Proposal:
-        self._score = look.score
-        confidence = self._presence.chance(frame, look, category, missing=carried is None)
+    def _proposal(self, guess: Box, look: Look, confidence: float, carried: Estimate | None) -> Proposal:
+        self._look = look
         size = guess.towards(look.box, 0.9 * look.score)[2:]
         measured = Estimate(look.box, 0.12 * (1.05 - look.score))
         return Proposal(look.box.resized(*size), confidence, carried=carried, measured=measured)

@@ -34,6 +34,11 @@ class Presence:
         self._colours[1], self._crops[1] = _colours(frame, box), _thing(frame, box)
         del self._embeddings[1:]
 
+    def glance(self, frame: Image, look: Look) -> float:
+        colour = float((self._colours @ _colours(frame, look.box)).max())
+        identity = math.log((look.identity + 1e-5) / (1 - look.identity + 1e-5))
+        return 1 / (1 + math.exp(-(10 * look.score + 0.5 * identity + 5.5 * colour - 8)))
+
     def chance(self, frame: Image, look: Look, category: str | None, *, missing: bool) -> float:
         colour = float((self._colours @ _colours(frame, look.box)).max())
         identity = math.log((look.identity + 1e-5) / (1 - look.identity + 1e-5))

@@ -14,11 +14,12 @@ Amount = Annotated[float, Interval(ge=0, le=100)]
 class HybridSettings(Settings):
     cells: Annotated[int, Interval(ge=5, le=8)] = 6  # across the template
     room: Amount = 1.25  # that a look takes in on each side of the box, in box sides
-    widen_below: Share = 0.45  # a look with a lower score is repeated on the whole search region
+    widen_below: Share = 0.7  # a look with a lower score is repeated on the whole search region
     category_weight: Amount = 3.0  # how much looking like the recognised category counts as presence
     motion: float = 1.0
     penalty: float = 0.3
-    renew: int = 10
+    renew: int = 5
+    renew_above: float = 0.5
     urgent: float = 3
     # A look is due after the longest gap, in frames, or sooner if either limit is passed.
     shortest_gap: Count = 1
