@@ -10,7 +10,6 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-import tracker
 from tracker.errors import DataError
 from tracker.evaluation.box_files import Boxes
 from tracker.evaluation.sequences import Sequence
@@ -65,7 +64,7 @@ def sequence_digest(sequence: Sequence) -> str:
 
 @cache
 def _program_digest() -> str:
-    package = Path(tracker.__file__).parent
+    package = Path(__file__).parents[1]
     code = [path for pattern in TRACKING_CODE for path in sorted(package.glob(pattern))]
     models = sorted([*MODELS.glob("*.onnx"), *MODELS.glob("*.npz")])
     return _digest(map(_file_digest, code + models))
