@@ -1,5 +1,7 @@
 """HSV histograms: a coarse one of many windows at once, and a fine one that tells pixels apart."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 from numba import njit
@@ -26,7 +28,7 @@ COARSE_BIN_OF_FINE = _coarse_bin_of_fine()
 
 
 def hsv_bins(picture: Image) -> Colours:
-    return _fine_bins(cv2.cvtColor(picture, cv2.COLOR_BGR2HSV))
+    return _fine_bins(cast(Image, cv2.cvtColor(picture, cv2.COLOR_BGR2HSV)))
 
 
 def histogram_table(colours: Colours) -> Floats:

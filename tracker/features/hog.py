@@ -95,7 +95,7 @@ def _votes(picture: Floats, bins: int, turn: float) -> Floats:
 
 
 @njit(cache=True, fastmath=True, error_model="numpy", inline="always")
-def _angle(dx: float, dy: float) -> float:
+def _angle(dx: np.float32, dy: np.float32) -> np.floating:
     """atan2 from 0 to 2 pi, within 0.0002, at a fraction of its cost."""
     ratio = min(abs(dx), abs(dy)) / max(abs(dx), abs(dy))
     square = ratio * ratio

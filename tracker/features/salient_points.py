@@ -1,5 +1,7 @@
 """Harris corners, their SIFT descriptors, and matches between two sets of them."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 from numba import njit
@@ -16,7 +18,7 @@ MOST_RATIO = 0.85  # Lowe's test: a match must be this much nearer than the runn
 
 def harris_corners(grey: Image, most: int) -> Floats:
     """The strongest corners as x, y rows, to a fraction of a pixel."""
-    peaks = _peaks(cv2.cornerHarris(cv2.GaussianBlur(grey, (3, 3), 0), 3, 3, 0.04))
+    peaks = _peaks(cast(Floats, cv2.cornerHarris(cv2.GaussianBlur(grey, (3, 3), 0), 3, 3, 0.04)))
     return peaks[np.argsort(-peaks[:, 2])[:most], :2]
 
 

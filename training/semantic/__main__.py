@@ -26,7 +26,7 @@ def main(
 
     people_threshold, report = train_people(data, models / people.MODEL.name, np.random.default_rng(0))
     print(
-        f"people: {report.found:.1%} found at 1 false positive in 10,000 of {report.empty_windows:,} windows; "
+        f"people: {report.found:.1%} at 1 false positive in 10,000, of {report.empty_windows:,} windows; "
         f"ONNX is within {report.onnx_error:.1e} of scikit-learn"
     )
     edges, words = np.transpose(list(thresholds.values()))

@@ -23,6 +23,7 @@ SMALLEST_SIDE = 32
 SHOWN_WHOLE = {"person", "car"}  # these have enough examples to leave out the truncated ones
 HAND_ANGLES = (0, 90, 180, 270)
 HAND_TILT = 30  # degrees either way, on top of each angle
+LEAST_BACKDROP, SCENES_PER_HAND = 0.35, 2
 
 
 def usable(thing: Thing) -> bool:
@@ -60,7 +61,7 @@ def object_examples(data: Path, random: np.random.Generator) -> Examples:
     for picture in map(load, person_pictures(data, "Train")[::2]):
         box = whole(picture).resized(PERSON_HEIGHT * random.uniform(0.28, 0.48), PERSON_HEIGHT)
         examples["person"].append(cut_out(picture, box))
-    for picture in map(load, sorted((data / "scenes").iterdir())):
+    for picture in _scenes(data):
         examples[BACKGROUND].append(cut_out(picture, random_box(picture, random, 0.5, 0.9)))
     return {kind: crops + [_as_in_video(x, random) for x in crops] for kind, crops in examples.items()}
 
@@ -73,7 +74,8 @@ def hand_pictures(data: Path, split: str, source: str = "*") -> Iterator[tuple[s
 
 def hand_examples(data: Path, random: np.random.Generator) -> dict[tuple[str, int], list[Image]]:
     """Each hand at four angles, tilted and perhaps mirrored (section IV.D), by kind and angle."""
-    examples = defaultdict(list)
+    examples: dict[tuple[str, int], list[Image]] = defaultdict(list)
+    scenes = _scenes(data)
     for kind, picture in hand_pictures(data, "train"):
         for angle in HAND_ANGLES:
             # The pictures have a margin round the hand, which a tracked box may lack.
@@ -82,9 +84,26 @@ def hand_examples(data: Path, random: np.random.Generator) -> dict[tuple[str, in
             tilt = random.triangular(-HAND_TILT, 0, HAND_TILT)
             turn = cv2.getRotationMatrix2D(((SIDE - 1) / 2, (SIDE - 1) / 2), angle + tilt, 1)
             source = cv2.flip(upright, 1) if random.random() < 0.5 else upright
-            turned = cv2.warpAffine(source, turn, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
-            examples[kind, angle].append(cast(Image, turned))
+            turned = cast(Image, cv2.warpAffine(source, turn, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE))
+            examples[kind, angle] += [turned, *_over_scenes(turned, scenes, random)]
     return examples
+
+
+def _scenes(data: Path) -> list[Image]:
+    return [load(path) for path in sorted((data / "scenes").iterdir())]
+
+
+def _over_scenes(hand: Image, scenes: list[Image], random: np.random.Generator) -> Iterator[Image]:
+    """A hand on a plain green or white backdrop, set in front of scenery instead."""
+    backdrop = (hand[..., 1] > hand[..., 2].astype(int) + 15) | (hand.min(axis=2) > 235)
+    if backdrop.mean() < LEAST_BACKDROP:
+        return
+    share = cv2.blur(backdrop.astype(np.float32), (3, 3))[..., None]
+    for index in random.integers(len(scenes), size=SCENES_PER_HAND):
+        scene = np.rot90(
+            cut_out(scenes[index], random_box(scenes[index], random, 0.3, 0.9)), int(random.integers(4))
+        )
+        yield (hand * (1 - share) + scene * share).astype(np.uint8)
 
 
 def _as_in_video(picture: Image, random: np.random.Generator) -> Image:

@@ -1,6 +1,7 @@
 """The codebook and the two banks of exemplars, and how well they name pictures that they never saw."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,14 @@ from tracker.recognition.bank import Bank, load_bank
 from tracker.recognition.calibration import calibrated_bank
 from tracker.recognition.class_sets import BACKGROUND, BASIC, HANDS, VOC, ClassSet
 from tracker.recognition.classifier import Classifier
-from tracker.results import OTHER, Floats
+from tracker.results import OTHER
 from training.semantic import examples
 from training.semantic.codebook import learn_codebook, learn_vocabulary, pyramids_of
 
 # More exemplars bring a kind's neighbours closer, which acts as its prior.
 MOST_EXEMPLARS = {BACKGROUND: 1500, "person": 1500, "car": 900}
-USUAL_EXEMPLARS, HAND_EXEMPLARS = 450, 2400
-KEPT_OBJECTS, KEPT_HANDS = 0.85, 0.99  # the share of a kind's own exemplars that its threshold accepts
+USUAL_EXEMPLARS, HAND_EXEMPLARS = 450, 3200
+KEPT_OBJECTS, KEPT_HANDS = 0.85, 0.98  # the share of a kind's own exemplars that its threshold accepts
 
 
 def train_exemplars(data: Path, models: Path, random: np.random.Generator) -> tuple[Codebook, Bank]:
@@ -50,32 +51,22 @@ def train_exemplars(data: Path, models: Path, random: np.random.Generator) -> tu
 
 def accuracies(data: Path, models: Path, codebook: Codebook, random: np.random.Generator) -> Iterator[str]:
     """A line for each test set."""
-
-    def report(title: str, class_set: ClassSet, crops: examples.Examples) -> str:
-        classifier = Classifier(
-            PyramidDescriber(), class_set, load_bank(models / f"semantic-{class_set.bank}.npz")
-        )
-        truth = np.array([class_set.label_of(kind) or OTHER for kind in crops for _ in crops[kind]])
-        rows: Floats = codebook.describe(
-            *pyramids_of((x for kind in crops for x in crops[kind]), codebook.vocabulary)
-        )
-        named = np.array([classifier.labels[classifier.costs_of(row).argmin()] for row in rows])
-        known = truth != OTHER
-        line = (
-            f"{title}: of {known.sum()} crops, {(named == truth)[known].mean():.1%} named rightly "
-            f"and {(named == OTHER)[known].mean():.1%} called other"
-        )
-        return (
-            line
-            if known.all()
-            else f"{line}; of {(~known).sum()} others, {(named == OTHER)[~known].mean():.1%} called other"
-        )
-
     held_out = examples.voc_examples(data, "held-out", random)
     for class_set in (VOC, BASIC):
-        yield report(f"{class_set.name}, VOC held out", class_set, held_out)
+        yield f"{class_set.name}, VOC held out: {_accuracy(held_out, class_set, models, codebook)}"
     for source in sorted((data / "hands/test").iterdir()):
         crops: examples.Examples = {kind: [] for kind in HANDS.kinds}
         for kind, picture in examples.hand_pictures(data, "test", source.name):
             crops[kind].append(describer.cut_out(picture, examples.whole(picture)))
-        yield report(f"hands, {source.name}", HANDS, crops)
+        yield f"hands, {source.name}: {_accuracy(crops, HANDS, models, codebook)}"
+
+
+def _accuracy(crops: examples.Examples, class_set: ClassSet, models: Path, codebook: Codebook) -> str:
+    bank = load_bank(models / f"semantic-{class_set.bank}.npz")
+    classifier = Classifier(PyramidDescriber(), class_set, bank)
+    truth = np.array([class_set.label_of(kind) or OTHER for kind in crops for _ in crops[kind]])
+    rows = codebook.describe(*pyramids_of(chain(*crops.values()), codebook.vocabulary))
+    named = np.array([classifier.labels[classifier.costs_of(row).argmin()] for row in rows])
+    known, right, other = truth != OTHER, named == truth, named == OTHER
+    line = f"of {known.sum()} crops, {right[known].mean():.1%} right and {other[known].mean():.1%} other"
+    return line if known.all() else f"{line}; of {(~known).sum()} others, {other[~known].mean():.1%} other"

@@ -69,7 +69,8 @@ def _regions(
             near[thing.kind].append(cut_out(picture, nudged))
             for _ in range(3):
                 other = box.grown(random.uniform(0.3, 1))
-                other = Box(*random.random(2) * np.subtract(picture.shape[1::-1], other[2:]), *other[2:])
-                if iou(other, [x.box for x in things if x.kind == thing.kind]).max() < FAR_OVERLAP:
+                x, y = random.random(2) * np.subtract(picture.shape[1::-1], other[2:])
+                other = Box(x, y, other.w, other.h)
+                if iou(other, [one.box for one in things if one.kind == thing.kind]).max() < FAR_OVERLAP:
                     far[thing.kind].append(cut_out(picture, other))
     return near, far

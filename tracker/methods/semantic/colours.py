@@ -1,4 +1,4 @@
-"""Region correspondences: the histogram of Eq. 4, and how the target's colours differ from its surroundings."""
+"""Region correspondences: the histogram of Eq. 4, and the contrast between target and surroundings."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,10 @@ class ColourModel:
         """Eq. 4."""
         differences = (histograms(region, boxes) - self._histogram).clip(-SATURATION, SATURATION)
         return np.einsum("ij,ij->i", differences, differences)
+
+    def likeness(self, region: Region, box: Box) -> float:
+        """Bhattacharyya's coefficient between the box's histogram and the target's."""
+        return float(np.sqrt(histograms(region, np.array([box]))[0] * self._histogram).sum())
 
     def chance(self, region: Region) -> Floats:
         """That each pixel of the region's `colours` is the target's."""

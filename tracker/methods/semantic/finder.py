@@ -1,72 +1,79 @@
 """The automatic start (section IV.F): a sliding window on the offline energy and on the people SVM."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import expit
 
 from tracker.boxes import Box
 from tracker.features.overlap import suppress
+from tracker.files import MODELS
 from tracker.methods.semantic import describer, people
 from tracker.methods.semantic.offline import Pyramids, stored
-from tracker.recognition.bank import nearest_cost
-from tracker.recognition.class_sets import BACKGROUND, VOC, VOC_KINDS
-from tracker.recognition.classifier import Classifier
-from tracker.results import Detection, Image
+from tracker.methods.semantic.region import Boxes
+from tracker.recognition.bank import load_bank, nearest_cost
+from tracker.recognition.class_sets import BACKGROUND, VOC_KINDS
+from tracker.results import Detection, Floats, Image
 
 PEOPLE_PIXELS = 600_000  # the largest picture that the SVM scans, and so the smallest person it finds
 MOST_ZOOM = 2.0
-LEAST_MARGIN = 0.2
 
 ASPECTS = 2.0 ** np.arange(-1.5, 2, 0.5)  # width over height
 SIDES = 0.85 / 1.25 ** np.arange(8)  # as shares of the side of the frame's area
 STRIDE = 1 / 7  # of a window
-SHORTLIST, DESCRIBED = 200, 12  # the windows that get the exact edge energy, and the full description
-LEAST_LEAD = 0.0
+SHORTLIST = 60  # the windows of each kind that get the exact edge energy
+MOST_OF_A_KIND, LEAST_EDGE_LEAD = 4, 0.2  # those that are described in full
+
+# What scores 0.5, and what makes the odds e times greater: for the SVM's margin, and for a
+# kind's lead in cost over the background.
+EVEN_MARGIN, MARGIN_SPREAD = 0.6, 0.3
+EVEN_LEAD, LEAD_SPREAD = 1.7, 0.3
+LEAST_SCORE = 0.2
 MOST_OVERLAP = 0.3
 
 
 class SlidingWindowFinder:
     def __init__(self) -> None:
-        self._classifier = Classifier(describer.PyramidDescriber(), VOC)
+        self._describer, self._bank = describer.PyramidDescriber(), load_bank(MODELS / "semantic-objects.npz")
         start, stop, _ = describer.EDGES
-        self._edges = {
-            kind: rows[:, start:stop].copy() for kind, rows in self._classifier.bank.exemplars.items()
-        }
+        self._edges = {kind: rows[:, start:stop].copy() for kind, rows in self._bank.exemplars.items()}
 
     def find(self, frame: Image, kinds: Collection[str]) -> list[Detection]:
         found = _strongest(_people(frame)) if "person" in kinds else []
         if things := [kind for kind in VOC_KINDS if kind in kinds and kind != "person"]:
             found += _strongest(self._things(frame, things))
         view = frame.shape[1], frame.shape[0]
-        return sorted(
-            (Detection(x.box.clipped(*view), x.label, x.score) for x in found), key=lambda x: -x.score
-        )
+        return sorted((replace(one, box=one.box.clipped(*view)) for one in found), key=lambda one: -one.score)
 
     def _things(self, frame: Image, kinds: list[str]) -> Iterator[Detection]:
         scanned = list(_scan(frame))
         if not scanned:
             return
         boxes, edges = map(np.concatenate, zip(*scanned, strict=True))
-        # A kind's mean exemplar is enough to rule out nearly all windows.
-        means = np.array(
-            [self._edges[kind].mean(axis=0) - self._edges[BACKGROUND].mean(axis=0) for kind in kinds]
+        for wanted in kinds:
+            for box in self._likeliest(boxes, edges, wanted):
+                described = self._bank.costs(self._describer.describe(frame, box)[None])[0]
+                costs = dict(zip(self._bank.exemplars, described.tolist(), strict=True))
+                kind = min(costs, key=costs.__getitem__)
+                score = float(expit((costs[BACKGROUND] - costs[kind] - EVEN_LEAD) / LEAD_SPREAD))
+                if kind in kinds and score > LEAST_SCORE:
+                    yield Detection(box, kind, score)
+
+    def _likeliest(self, boxes: Boxes, edges: Floats, kind: str) -> list[Box]:
+        aspects = boxes[:, 2] / boxes[:, 3]
+        rows = np.flatnonzero(
+            (aspects >= stored("least_aspect", (kind,))) & (aspects <= stored("most_aspect", (kind,)))
         )
-        likeness = edges @ means.T - 10 * ~_usual_shapes(boxes, kinds)
-        rows = np.argsort(-likeness.max(axis=1))[:SHORTLIST]
-        boxes, edges, guesses = boxes[rows], edges[rows], likeness[rows].argmax(axis=1)
-        # Bland windows are near every kind, so it is the lead over the background that counts.
-        leads = nearest_cost(edges, self._edges[BACKGROUND])
-        for guess in np.unique(guesses):
-            leads[guesses == guess] -= nearest_cost(edges[guesses == guess], self._edges[kinds[guess]])
-        bank = self._classifier.bank
-        for row in suppress(boxes, leads, 0.5)[:DESCRIBED]:
-            box = Box(*boxes[row].tolist())
-            costs = bank.costs(self._classifier.describer.describe(frame, box)[None])[0]
-            kind = list(bank.exemplars)[costs.argmin()]
-            if kind in kinds and costs.min() < bank.thresholds[kind]:
-                d = Detection(box, kind, float(costs[-1] - costs.min()))
-                yield d
+        # The kind's mean exemplar is enough to rule out nearly all windows.
+        rows = rows[np.argsort(-(edges @ self._edges[kind].mean(axis=0))[rows])[:SHORTLIST]]
+        energies = self._energies(edges[rows], kind)
+        best = suppress(boxes[rows], -energies, MOST_OVERLAP)[:MOST_OF_A_KIND]
+        return [Box(*boxes[rows[row]].tolist()) for row in best if energies[row] < -LEAST_EDGE_LEAD]
+
+    def _energies(self, edges: Floats, kind: str) -> Floats:
+        """Eq. 6, less that for the background, since a bland window is near every kind."""
+        return nearest_cost(edges, self._edges[kind]) - nearest_cost(edges, self._edges[BACKGROUND])
 
 
 def _people(frame: Image) -> Iterator[Detection]:
@@ -74,14 +81,12 @@ def _people(frame: Image) -> Iterator[Detection]:
     zoom = min(MOST_ZOOM, (PEOPLE_PIXELS / view.area) ** 0.5)
     rim = (people.WINDOW_HEIGHT - people.PERSON_HEIGHT) / zoom
     for boxes, features in people.every_window(frame, view.resized(view.w + rim, view.h + rim), zoom):
-        margins = people.margins(features)
-        for row in np.flatnonzero(margins > LEAST_MARGIN):
-            yield Detection(
-                Box(*boxes[row].tolist()), "person", float(np.exp(-people.people_energy(margins[row])))
-            )
+        scores = expit((people.margins(features) - EVEN_MARGIN) / MARGIN_SPREAD)
+        for row in np.flatnonzero(scores > LEAST_SCORE):
+            yield Detection(Box(*boxes[row].tolist()), "person", float(scores[row]))
 
 
-def _scan(frame: Image) -> Iterator[tuple[NDArray, NDArray]]:
+def _scan(frame: Image) -> Iterator[tuple[Boxes, Floats]]:
     """For each window shape that fits, its boxes and their projected edge pyramids."""
     view = Box(0, 0, frame.shape[1], frame.shape[0])
     for side in SIDES[SIDES * view.side >= describer.SIDE / 3] * view.side:
@@ -95,13 +100,6 @@ def _scan(frame: Image) -> Iterator[tuple[NDArray, NDArray]]:
                 boxes = np.stack(np.broadcast_arrays(xs, ys[:, None], w, h), axis=-1).reshape(-1, 4)
                 pyramids = Pyramids(frame, view, Box(0, 0, w, h))
                 yield boxes, pyramids.edges(boxes)
-
-
-def _usual_shapes(boxes: NDArray, kinds: list[str]) -> NDArray[np.bool_]:
-    """For each box and kind, whether most objects of the kind leave room for such an aspect ratio."""
-    aspects = boxes[:, 2:3] / boxes[:, 3:]
-    least, most = ([stored(name, (kind,)) for kind in kinds] for name in ("least_aspect", "most_aspect"))
-    return (aspects >= least) & (aspects <= most)
 
 
 def _strongest(detections: Iterator[Detection]) -> list[Detection]:

@@ -14,7 +14,7 @@ from tracker.recognition.classifier import Classifier
 from tracker.results import Image, Inside
 
 # Confidence is the evidence as a share of what this target usually gives.
-FIRST_EVIDENCE, LEAST_EVIDENCE, EVIDENCE_RATE = 0.6, 0.45, 0.05
+FIRST_EVIDENCE, LEAST_EVIDENCE, EVIDENCE_RATE = 0.7, 0.55, 0.05
 
 
 class EnergyLocator:

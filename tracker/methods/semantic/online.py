@@ -18,9 +18,11 @@ from tracker.results import Floats, Image
 
 MARGIN = 1.4  # what the region adds to the target's width and to its height, in sides
 MOST_ASPECT = 4.0  # a longer target is squeezed to this in the region
+MOST_ZOOM = 4.0  # a tiny target gets wider surroundings instead, or one step would take it out of them
 POINTS_THRESHOLD, COLOUR_THRESHOLD = 0.5, 0.02  # Ts and Th of Eq. 8
 # Against the filter's answer, in finding the rough motion.
 COLOUR_SHARE, DISTANCE_COST = 0.6, 0.1
+POINTS_EVIDENCE, ENOUGH_POINTS, LIKENESS_POWER = 0.25, 10, 2
 USUAL_PEAK = 0.6
 ASPECT_COST = 2.0  # against a change of scale
 
@@ -35,6 +37,7 @@ class Look:
     contrast: Contrast
     matches: Matches  # without the outliers
     expected: Box  # the prior, after the rough motion
+    colour_likeness: float
 
     @property
     def peak(self) -> float:
@@ -44,7 +47,8 @@ class Look:
     def evidence(self) -> float:
         """For the target being here at all: about 1 if it looks as it did, and near 0 if it is gone."""
         inside, ring = self.contrast.inside_and_round(self.expected)
-        return max(self.peak + (inside - ring) / 2, 0.0)
+        points = POINTS_EVIDENCE * min(len(self.matches) / ENOUGH_POINTS, 1)
+        return max(self.peak + (inside - ring) / 2 + points, 0.0) * self.colour_likeness**LIKENESS_POWER
 
 
 class OnlineModel:
@@ -56,7 +60,7 @@ class OnlineModel:
             2 * next_fast_len(round(x / CELL / 2)) for x in target + MARGIN * settings.working_side
         )
         self._size = columns * CELL, rows * CELL
-        self._spread = self._size / target
+        self._spread = self._size / np.minimum(target, MOST_ZOOM * np.maximum(box[2:], 3))
         # The filter's shifts that keep most of the box in the region, as shares of the region.
         shifts = np.stack(np.meshgrid(np.arange(columns) / columns, np.arange(rows) / rows), axis=-1) - 0.5
         self._reachable = (abs(shifts) < 0.5 - 0.4 / self._spread).all(axis=-1)
@@ -81,7 +85,9 @@ class OnlineModel:
             expected = prior.moved(*np.median(matches.motions(prior), axis=0)) if matches else prior
         if matches := matches.agreeing_with(expected):
             expected = expected.moved(*matches.motions(expected).mean(axis=0))
-        return Look(region, chance, response, contrast, matches, expected)
+        return Look(
+            region, chance, response, contrast, matches, expected, self._colours.likeness(region, expected)
+        )
 
     def terms(self, look: Look) -> list[Term]:
         """The terms of Et. One with no evidence has no weight."""

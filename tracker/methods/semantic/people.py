@@ -26,7 +26,7 @@ GAMMA = np.sqrt(np.arange(256, dtype=np.float32) * 255)
 
 
 def people_table(picture: Image) -> Floats:
-    chroma = cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb)[..., 1:]
+    chroma = cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb)[..., 1:].astype(np.float32)
     light = orientation_votes(GAMMA.take(picture), SIGNED_BINS, signed=True)
     votes = np.dstack([light, orientation_votes(chroma, CHROMA_BINS)])
     # Blurred votes, summed over a cell, are shared between neighbouring cells as in Dalal and Triggs.

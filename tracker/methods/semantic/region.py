@@ -75,6 +75,6 @@ class Region(Patch):
         return slice(top, bottom), slice(left, right)
 
 
-def grown(boxes: Boxes, factor: ArrayLike) -> Boxes:
+def grown(boxes: Boxes, factor: float | NDArray) -> Boxes:
     sizes = boxes[:, 2:] * factor
     return np.concatenate([boxes[:, :2] + (boxes[:, 2:] - sizes) / 2, sizes], axis=1)

@@ -12,8 +12,11 @@ Weight = Annotated[float, Interval(ge=0, le=1000)]
 
 @dataclass(frozen=True)
 class SemanticSettings(Settings):
-    hold_above: Share = 0.35
-    learn_above: Share = 0.5
+    follow_above: Share = 0.15
+    hold_above: Share = 0.25
+    regain_above: Share = 0.45
+    learn_above: Share = 0.33
+    regain_elsewhere_above: Share = 0.65
     find_every: Annotated[float, Ge(0)] = 2.0  # the sliding window is slow
     # The paper's variants.
     models: Literal["both", "online", "offline"] = "both"
