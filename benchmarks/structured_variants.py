@@ -2,7 +2,7 @@
 
     python -m benchmarks.structured_variants SEQUENCES OUTPUT [--suite otb] [--peers peers.csv]
 
-It prints Markdown tables and writes two plots into OUTPUT. Run it again to carry on after a break.
+It prints Markdown tables and writes three plots into OUTPUT. Run it again to carry on after a break.
 """
 
 import argparse
@@ -11,10 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
+import matplotlib
+from matplotlib.figure import Figure
+
 from tracker.evaluation.contenders import Variant
 from tracker.evaluation.experiment import evaluate
 from tracker.evaluation.outcomes import Evaluation, Standing, mean_figures
-from tracker.evaluation.plots import PRECISION, SUCCESS, Plotter
+from tracker.evaluation.plots import COLOURS, PRECISION, STYLE, SUCCESS, Plotter
 
 VARIANTS = ("full", "struck", "cnt-updated", "cnt")
 SEEDS = range(3)
@@ -73,6 +76,18 @@ def print_ranks(standings: list[Standing], peers: list[dict[str, str]]) -> None:
     print_table(["Attribute", "Success", *ranks, "Precision", *ranks], rows)
 
 
+@matplotlib.rc_context(STYLE)
+def plot_attributes(standings: list[Standing], path: Path) -> None:
+    figure = Figure((9.6, 3.6), layout="constrained")
+    for axes, measure in zip(figure.subplots(1, 2, sharey=True), MEASURES, strict=True):
+        for variant, colour, marker in zip(VARIANTS, COLOURS, "oxs+", strict=False):
+            values = [measure.summary(one.figures[variant].score) for one in standings]
+            axes.plot(values, [one.heading for one in standings], marker, c=colour, label=variant)
+        axes.set(xlabel=measure.name, xlim=(0, 1), ylim=(len(standings) - 0.5, -0.5))
+    figure.axes[0].legend()
+    figure.savefig(path, metadata={"Date": None})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sequences", type=Path)
@@ -96,7 +111,9 @@ def main() -> None:
     peers = (
         list(csv.DictReader(given.peers.read_text(encoding="utf-8-sig").splitlines())) if given.peers else []
     )
-    print_ranks([over_seeds(evaluation, one) for one in evaluation.by_attribute()], peers)
+    if by_attribute := [over_seeds(evaluation, one) for one in evaluation.by_attribute()]:
+        print_ranks(by_attribute, peers)
+        plot_attributes(by_attribute, given.output / "structured-attributes.svg")
     for measure in MEASURES:
         (given.output / f"structured-{measure.name}.svg").write_bytes(
             Plotter(list(VARIANTS)).curves(means, measure)
