@@ -73,10 +73,10 @@ EXAMPLES = {
     ),
     "motion": Example(
         "Whatever moves",
-        "For a camera that stands still",
-        "pedestrians.mp4",
-        Track(auto="motion"),
-        Key(frame=119, box=(0, 0, 768, 432)),
+        "A composed clip, from a still camera",
+        "car.mp4",
+        Track(auto="motion", classes="basic", stop=80),
+        Key(frame=46, box=(0, 90, 480, 270)),
     ),
     "hands": Example(
         "Rock, paper, scissors",

@@ -3,6 +3,9 @@
 import os
 import signal
 from contextlib import closing
+from typing import Annotated
+
+from typer import Option
 
 from tracker.cores import available_cores, limit_threads
 from tracker.errors import TrackerError
@@ -10,7 +13,10 @@ from webapp.settings import Settings
 
 
 def launch(
-    port: int | None = None, host: str | None = None, share: bool = False, open_browser: bool = False
+    port: int | None = None,
+    host: str | None = None,
+    share: bool = False,
+    open_browser: Annotated[bool, Option("--open")] = False,
 ) -> None:
     """Run the page until it is interrupted. It listens on loopback unless a host is given."""
     try:
