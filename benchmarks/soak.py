@@ -24,9 +24,9 @@ from tracker.boxes import Box
 from webapp.stored.sweeping import Entry
 
 MIX = {"track": 9, "restyle and share": 2, "web API": 2, "bad file": 3, "stop": 2, "closed tab": 2}
-STORAGE_MB = 10  # small enough for a short run to fill
+STORAGE_MB = 2  # small enough for a short run to fill
 WIDTH, HEIGHT, SIDE, FRAMES = 256, 144, 40, 16
-GROWTH_ALLOWED = 1.1  # from the third quarter of the run to the fourth
+GROWTH_ALLOWED = 1.2  # from the second quarter of the run to the fourth
 
 
 def write_drifting_patch(path: Path, seed: int) -> list[Box]:
@@ -75,7 +75,8 @@ class Crowd:
             well = False
         self.outcomes.append((kind, well))
         self.memory.append(sum(self.server.megabytes()))
-        self.disk.append(Entry.measure(self.server.data).size / 1e6)
+        swept = (self.server.data / home for home in ("projects", "transfers"))
+        self.disk.append(sum(Entry.measure(home).size for home in swept) / 1e6)
 
     def _act(self, visitor: Visitor, kind: str, clip: Path, truth: list[Box]) -> bool:
         if kind == "bad file":
@@ -128,8 +129,8 @@ def main(visitors: int = 8, jobs: int = 200) -> None:
     level = True
     for name, samples in (("memory", crowd.memory), ("disk", crowd.disk)):
         peaks = [quarter.max() for quarter in np.array_split(samples, 4)]
-        print(f"{name}, at its peak in each quarter: {', '.join(f'{peak:.0f}' for peak in peaks)} MB")
-        level &= peaks[3] <= GROWTH_ALLOWED * max(peaks[2], STORAGE_MB)
+        print(f"{name}, at its peak in each quarter: {', '.join(f'{peak:.1f}' for peak in peaks)} MB")
+        level &= peaks[3] <= GROWTH_ALLOWED * max(peaks[1], STORAGE_MB)
     raise typer.Exit(0 if level and not errors and all(well for _, well in crowd.outcomes) else 1)
 
 

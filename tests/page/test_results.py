@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from zipfile import ZipFile
 
 import av
@@ -162,3 +163,13 @@ def test_a_link_holds_nothing_else_of_the_job(server, visitor, walk, tmp_path):
         return np.abs(np.diff(open_clip(clip).image(0)[218:308, 252:286].astype(int), axis=1)).mean()
 
     assert detail(server.data / "links" / link / "video.mp4") < 0.4 * detail(walk)
+
+
+def test_a_link_lasts_a_week(server, visitor, walk):
+    visitor.upload(walk)
+    visitor.run(targets=[drawn(WALKER)], stop=2)
+    link = visitor.post(f"{visitor.project}/links").json()
+    assert link["expires"] == pytest.approx(time.time() + 7 * 86_400, abs=3600)
+    (server.data / "links" / link["id"] / "link.json").write_text(json.dumps(link | {"expires": time.time()}))
+    assert "has expired" in visitor.get(f"/shared/{link['id']}").text
+    assert visitor.get(f"/shared/{link['id']}/video.mp4").status_code == 404
