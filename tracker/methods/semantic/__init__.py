@@ -10,7 +10,7 @@ METHOD = Method(
     efforts={
         "fast": SemanticSettings(working_side=40, shortlist=8, recognise_every=20),
         "balanced": SemanticSettings(),
-        "best": SemanticSettings(working_side=64, shortlist=64),
+        "best": SemanticSettings(words_in_search=True, shortlist=48),
     },
     locator=EnergyLocator,
     describer=PyramidDescriber,
