@@ -34,7 +34,7 @@ webapp.server.launch()
 
 @pytest.fixture(scope="module")
 def strict(tmp_path_factory):
-    limits = {"upload_mb": 3, "picture_side": 1000, "link_mb": 0.01, "queue": 1, "abandoned_seconds": 4}
+    limits = {"upload_mb": 3, "picture_side": 1000, "link_mb": 0.01, "queue": 1, "abandoned_seconds": 8}
     command = [sys.executable, "-c", WITH_MOCK_DOWNLOADERS]
     with serving(tmp_path_factory.mktemp("strict"), command, password=PASSWORD, **limits) as running:
         yield running

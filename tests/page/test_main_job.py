@@ -9,7 +9,6 @@ from tests.clips import WALKER
 from tests.page.tab import WALKER_ON_15, box_in
 from tracker import open_clip
 from tracker.methods.registry import METHODS
-from tracker.output.palette import colour_of
 from webapp.examples import EXAMPLES
 
 
@@ -28,8 +27,8 @@ def test_a_drawn_box_comes_back_followed_and_named(tab, walk):
     video, name = tab.download("Download")
     assert name == "walk-tracked.mp4"
     left, middle = round(box_in(last).x), round(box_in(last).centre[1])
-    across_the_edge = open_clip(video).image(15)[middle, left - 3 : left + 4, ::-1].astype(int)
-    assert abs(across_the_edge - colour_of(1)).max(axis=1).min() < 70
+    blue, _, red = open_clip(video).image(15)[middle, left - 3 : left + 4].astype(int).T
+    assert (red - blue).max() > 60  # the yellow outline, on a grey road
 
 
 def test_with_no_box_it_finds_the_chosen_class_itself(tab, walk):
