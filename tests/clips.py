@@ -1,8 +1,14 @@
 """The shipped clips, what is known to be in them, and a writer for clips that tests compose."""
 
-import av
+from functools import cache
 
+import av
+import cv2
+import numpy as np
+
+import tracker
 from tracker.boxes import Box
+from tracker.features.crops import crop
 from tracker.files import ASSETS
 
 EXAMPLES = ASSETS / "examples"
@@ -21,3 +27,31 @@ def write_clip(path, images, rate=25, crf=14):
             output.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
         output.mux(stream.encode(None))
     return path
+
+
+@cache
+def street():
+    """A real, textured picture of 320 x 240 with no people in it."""
+    return tracker.open_clip(PEDESTRIANS).image(0)[:240, :320].copy()
+
+
+@cache
+def thing(width=44, height=52):
+    """A patch that is unlike anything in `street`."""
+    return crop(tracker.open_clip(EXAMPLES / "bunny.mp4").image(100), Box(330, 90, 210, 240), (width, height))
+
+
+def gliding(boxes, sprite=None):
+    """The street, with the sprite stretched over each box in turn. None leaves it out."""
+    sprite = thing() if sprite is None else sprite
+    for box in boxes:
+        image = street().copy()
+        if box:
+            placing = np.array([[box.w / sprite.shape[1], 0, box.x], [0, box.h / sprite.shape[0], box.y]])
+            cv2.warpAffine(sprite, placing, (320, 240), image, borderMode=cv2.BORDER_TRANSPARENT)
+        yield image
+
+
+def mean_iou(track, boxes):
+    overlaps = [seen.box.iou(box) if seen.box else 0 for seen, box in zip(track, boxes, strict=True) if box]
+    return sum(overlaps) / len(overlaps)

@@ -6,7 +6,8 @@
 The loop alone owns the states, when to learn, and when to search again.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,11 +16,15 @@ from tracker.boxes import Box
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
 from tracker.methods.sweep import Sweep, likeness_patch
+from tracker.network.kinds import VOC_KINDS
 from tracker.recognition.recogniser import Naming, Recogniser
 from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
 
 SMALLEST_SIDE = 2.0
-EAGER_FRAMES = 4  # a target that has just gone missing is looked for on every frame
+RECENT_FRAMES, DWINDLED = 10, 0.65  # of the largest area in those frames
+PROMISING = 0.3  # a confidence that earns a far guess a second look
+MOST_LEADS = 4  # of the finder's, that are looked at
+EAGER_FRAMES = 5  # a target that has just gone missing is looked for on every frame, but only nearby
 SAME_OBJECT = 0.6  # IoU
 EXPECTED_WITHIN = (0.5, 1.5)  # box sides from the prediction: fully, and not at all
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
@@ -43,11 +48,12 @@ class Loop:
 
     def __init__(self, recipe: Recipe, frame: Image, box: Box, *, sweeps: bool = True) -> None:
         """Unless it `sweeps` the frame for a missing target, it relies on being offered places to look."""
-        self._sweeps = sweeps
+        self._sweeps, self._finder = sweeps, recipe.method.finder
         self._settings, self._classifier = recipe.settings, recipe.classifier
         self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
         self._view = Box(0, 0, frame.shape[1], frame.shape[0])
         self._box = box
+        self._recent = deque([box], maxlen=RECENT_FRAMES)
         self._likeness = likeness_patch(frame, box), box
         self._velocity = np.zeros(2)
         self._missing_for = 0
@@ -62,7 +68,10 @@ class Loop:
         if self._missing_for:
             return self._search(frame)
         proposal = self._locator.locate(frame, self._box, self._category)
-        if not self._is_credible(proposal, self._settings.hold_above):
+        level = self._settings.regain_above if self._is_dwindling else self._settings.hold_above
+        if not self._is_credible(proposal, level):
+            if self._is_dwindling:
+                self._box = self._box.resized(*self._fullest[2:])
             self._sweep = Sweep(*self._likeness, self._locator.reach, frame.shape[1], frame.shape[0])
             return self._missing(proposal)
         motion = np.subtract(proposal.box.centre, self._box.centre)
@@ -78,6 +87,15 @@ class Loop:
     def _category(self) -> str | None:
         return None if self._naming.label in (UNKNOWN, OTHER) else self._naming.label
 
+    @property
+    def _fullest(self) -> Box:
+        return max(self._recent, key=lambda box: box.area)
+
+    @property
+    def _is_dwindling(self) -> bool:
+        """As the box does while its target goes behind something, or out of the picture."""
+        return self._box.area < DWINDLED * self._fullest.area
+
     def _is_credible(self, proposal: Proposal, level: float) -> bool:
         box = proposal.box
         is_free = all(box.iou(other) < SAME_OBJECT for other in self._taken)
@@ -90,19 +108,33 @@ class Loop:
         return self._is_credible(proposal, float(np.interp(distance, EXPECTED_WITHIN, (near, far))))
 
     def _search(self, frame: Image) -> Step:
-        """Look where the target is expected, and at one more place in the frame."""
-        settings = self._settings
-        if self._missing_for > EAGER_FRAMES and self._missing_for % settings.search_every:
-            return self._missing(Proposal(self._box, 0.0))
-        near = self._locator.search(frame, self._box, self._category)
-        if self._is_regained(near):
-            return self._accept(frame, near)
-        if self._sweeps:
-            far = self._locator.search(frame, self._sweep.guess(frame), self._category)
-            if self._is_regained(far):
-                self._velocity[:] = 0
-                return self._accept(frame, far)
+        near = Proposal(self._box, 0.0)
+        for guess in self._guesses(frame):
+            found = self._locator.search(frame, guess, self._category)
+            if guess is self._box:
+                near = found
+            elif PROMISING < found.confidence < self._settings.regain_elsewhere_above:
+                found = self._locator.search(frame, found.box, self._category)  # centred, it is seen better
+            if self._is_regained(found):
+                if guess is not self._box:
+                    self._velocity[:] = 0
+                return self._accept(frame, found)
         return self._missing(near)
+
+    def _guesses(self, frame: Image) -> Iterator[Box]:
+        """Where to look on this frame. The longer the target is gone, the less the prediction is worth."""
+        settings, gone = self._settings, self._missing_for
+        turn, idle = divmod(gone, settings.search_every)
+        is_eager = gone <= EAGER_FRAMES or (self._has_a_trace and gone <= settings.lost_after)
+        if is_eager or not idle:
+            is_stale = self._sweeps and gone > settings.lost_after and turn % 3
+            yield self._sweep.guess(frame) if is_stale else self._box
+            if self._sweeps and gone > EAGER_FRAMES and not idle:
+                yield self._sweep.guess(frame)
+        is_due = settings.detect_every and gone > settings.lost_after and gone % settings.detect_every == 0
+        if is_due and self._sweeps and self._classifier and self._category:
+            kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
+            yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box
@@ -110,8 +142,9 @@ class Loop:
         if (w, h) != (box.w, box.h):
             proposal = replace(proposal, box=box.resized(w, h))
         self._box, self._missing_for = proposal.box, 0
+        self._recent.append(proposal.box)
         self._locator.accept(frame, proposal)
-        if proposal.confidence >= self._settings.learn_above:
+        if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:
             self._locator.learn(frame, proposal)
             if proposal.box.share_inside(self._view) > 0.9:
                 self._likeness = likeness_patch(frame, proposal.box), proposal.box
@@ -140,8 +173,9 @@ class Loop:
 
     def _missing(self, proposal: Proposal) -> Step:
         self._missing_for += 1
-        if self._is_credible(proposal, self._settings.follow_above):
-            self._box = proposal.box.resized(self._box.w, self._box.h)
+        self._has_a_trace = self._is_credible(proposal, self._settings.follow_above)
+        if self._has_a_trace:
+            self._box = proposal.box.resized(*self._box.towards(proposal.box, proposal.confidence)[2:])
         elif self._box.share_inside(self._view) > 0.5:
             self._box = self._box.moved(*self._velocity)
         self._velocity *= VELOCITY_DECAY

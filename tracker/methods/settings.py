@@ -11,6 +11,7 @@ from tracker.recognition.recogniser import RecognitionSettings
 
 Share = Annotated[float, Interval(ge=0, le=1)]
 Count = Annotated[int, Ge(1)]
+Period = Annotated[int, Ge(0)]  # 0 is never
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Settings(RecognitionSettings):
     # Spans, in frames.
     lost_after: Count = 30
     search_every: Count = 1  # while the target is missing
+    detect_every: Period = 0  # while it is lost, the finder is asked for things of its category
     recognise_every: Count = 10  # once the category is decided
     find_every: Annotated[float, Ge(0)] = 0.5  # seconds between looks for new arrivals
     inside: bool = False  # keep the method's workings, to draw and export

@@ -15,7 +15,7 @@ from tracker.methods.loop import Step
 from tracker.results import Observation
 
 # Errors in x, y, w and h, relative to the stated ones.
-CARRIED_ERRORS = np.array([1.0, 1.0, 2.5, 2.5])
+CARRIED_ERRORS = np.array([2.0, 2.0, 3.0, 3.0])
 MEASURED_ERRORS = np.array([1.0, 1.0, 2.0, 2.0])
 
 

@@ -13,7 +13,7 @@ from tracker.results import Image
 PATCH_SIDE = 12  # pixels across the target, where it is compared with the whole frame
 MOST_PIXELS = 60_000  # of the frame, in that comparison
 MEMORY = 6  # guesses that are not repeated
-TILE_EVERY = 3
+TILE_EVERY = 3  # guesses
 
 
 def likeness_patch(frame: Image, box: Box) -> Image:
@@ -48,7 +48,10 @@ class Sweep:
         view = view.resized(view.w + self._last.w / 2, view.h + self._last.h / 2)
         scale = _scale(frame, self._last)
         small = crop(frame, view, (round(view.w * scale) + 2, round(view.h * scale) + 2))
-        difference = cv2.matchTemplate(small, self._patch, cv2.TM_SQDIFF)
+        if self._guesses % TILE_EVERY == 1:  # by colour, which survives a turn
+            difference = cv2.matchTemplate(small, self._patch, cv2.TM_SQDIFF)
+        else:  # by pattern, which survives a change of light
+            difference = -cv2.matchTemplate(small, self._patch, cv2.TM_CCOEFF_NORMED)
         ys, xs = np.ogrid[: difference.shape[0], : difference.shape[1]]
         xs, ys = view.x + xs * view.w / small.shape[1], view.y + ys * view.h / small.shape[0]
         for age, tried in enumerate(self._tried, 1):

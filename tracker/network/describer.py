@@ -12,4 +12,8 @@ class EmbeddingDescriber:
     name = "embedding"
 
     def describe(self, frame: Image, box: Box) -> Floats:
-        return embed(crop(frame, box.grown(CONTEXT), SIZE))
+        return embed(thing_crop(frame, box))
+
+
+def thing_crop(frame: Image, box: Box) -> Image:
+    return crop(frame, box.grown(CONTEXT), SIZE)

@@ -43,14 +43,14 @@ class Classifier:
         return self.costs_of(self.describer.describe(frame, box))
 
     def costs_of(self, description: Floats) -> Floats:
-        bank, labels = self.bank, self._label_of_kind
+        bank = self.bank
         distances = bank.costs(description[None])[0]
         by_kind = distances / bank.temperature - bank.logits(description)
         costs = np.full(len(self.labels), np.inf, np.float32)
-        np.minimum.at(costs, labels, by_kind)
+        np.minimum.at(costs, self._label_of_kind, by_kind)
         # A crop that is too far even from its likeliest kind is `other`.
         best = by_kind.argmin()
-        lead = distances[labels != labels[best]].min(initial=2 * distances[best]) - distances[best]
+        lead = np.delete(distances, best).min() - distances[best]
         excess = distances[best] - bank.contrast * lead - self._thresholds[best]
         costs[0] = min(costs[0], by_kind[best] - excess / bank.temperature)
         costs = _normalised(costs)

@@ -16,6 +16,9 @@ from tracker.network.heads import GREY, PATCH, match, template_tokens
 from tracker.results import Floats, Image
 
 TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
+BLANK = 4  # grey levels; in a region with less contrast the network would only find its edges
+IDENTITY_WEIGHT = 0.3
+RESHAPING_COST = 0.3
 VOTING_OVERLAP = 0.6
 
 
@@ -64,20 +67,21 @@ class Matcher:
     def look(self, frame: Image, guess: Box, *, steadiness: float = 0.0, wide: bool = False) -> Look:
         """`steadiness`, from 0 to 1, is how far the guess itself counts as evidence."""
         cells, side = SEARCH_CONTEXT * self._settings.cells // TEMPLATE_CONTEXT, SEARCH_CONTEXT * guess.side
-        guess = self._margins.remove(guess)
+        given, guess = guess, self._margins.remove(guess)
         region = guess.resized(side, side)
         window = (
             region if wide else guess.resized(*(x + 2 * self._settings.room * guess.side for x in guess[2:]))
         )
         rows, columns = _cells_of(window.clipped(frame.shape[1], frame.shape[0]), region, cells)
+        if np.ptp(crop(frame, region.clipped(frame.shape[1], frame.shape[0]), (32, 32))) < BLANK:
+            return Look(given, 0.0, 0.0)
         search = crop(frame, region, (cells * PATCH, cells * PATCH), GREY)
         boxes, scores = match(self._both if wide else self._first, search, rows, columns)
         boxes = boxes * (side / cells / PATCH) + (region.x, region.y, 0, 0)
         nearness = np.hanning(cells + 2)[1:-1]
         reshaping = np.abs(np.log(boxes[:, 2:] / guess[2:])).sum(axis=1)
-        prior = np.exp(
-            steadiness * self._settings.motion * iou(boxes, guess) - self._settings.penalty * reshaping
-        )
+        prior = np.exp(steadiness * iou(boxes, guess) - RESHAPING_COST * reshaping)
+        prior *= (scores[:, 1] + 0.01) ** IDENTITY_WEIGHT
         best = (scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior).argmax()
         votes = (iou(boxes, boxes[best]) > VOTING_OVERLAP) * (scores[:, 0] ** 2 + 1e-9)
         box = Box(*(votes @ boxes / votes.sum()).tolist())

@@ -1,0 +1,112 @@
+"""One short clip, written in the many ways that people bring video."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+
+from tests.clips import gliding
+from tracker.boxes import Box
+
+BOXES = [Box(60 + 4 * n, 90 + n, 56, 64) for n in range(24)]
+BEEP_AT = 0.4  # seconds
+X264 = {"preset": "veryfast", "crf": "14", "g": "10"}
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+@dataclass
+class Odd:
+    name: str
+    codec: str = "libx264"
+    pixels: str = "yuv420p"
+    options: dict = field(default_factory=X264.copy)
+    container: dict = field(default_factory=dict)
+    rate: Fraction = Fraction(25)
+    size: tuple = (320, 240)  # as stored
+    rotation: int = 0
+    pixel_aspect: Fraction = Fraction(1)
+    colours: dict = field(default_factory=dict)  # for VideoFrame.reformat
+    sound: str = ""
+    late: int = 0  # seconds
+    kept: tuple = tuple(range(len(BOXES)))
+    cover_art: bool = False
+
+    def write(self, folder):
+        path = folder / self.name
+        images = list(gliding(BOXES))
+        with av.open(str(path), "w", options=self.container) as output:
+            cover = (
+                output.add_stream("mjpeg", 1, width=96, height=96, pix_fmt="yuvj420p")
+                if self.cover_art
+                else None
+            )
+            stream = output.add_stream(self.codec, self.rate, dict(self.options), pix_fmt=self.pixels)
+            sound = output.add_stream(self.sound, 48_000, layout="mono") if self.sound else None
+            frames = [self._frame(images[number], number) for number in self.kept]
+            self._describe(stream, frames[0])
+            if cover:
+                stream.disposition = av.stream.Disposition.default
+                output.mux(cover.encode(av.VideoFrame.from_ndarray(images[0][:96, :96].copy(), "bgr24")))
+            for frame in [*frames, None]:
+                output.mux(stream.encode(frame))
+            if sound:
+                output.mux([*sound.encode(self._beep()), *sound.encode(None)])
+        return path
+
+    def _frame(self, image, number):
+        image = cv2.resize(image, self.size, interpolation=cv2.INTER_CUBIC)
+        image = cv2.rotate(image, TURNS[self.rotation]) if self.rotation else image
+        frame = av.VideoFrame.from_ndarray(image, "bgr24").reformat(format="yuv444p", dst_color_range=1)
+        frame.colorspace, frame.color_primaries, frame.color_trc = 6, 1, 1
+        frame = frame.reformat(format=self.pixels, **self.colours)
+        frame.pts, frame.time_base = number + int(self.late * self.rate), 1 / self.rate
+        return frame
+
+    def _describe(self, stream, frame):
+        codec = stream.codec_context
+        codec.width, codec.height, codec.sample_aspect_ratio = frame.width, frame.height, self.pixel_aspect
+        codec.colorspace, codec.color_range = frame.colorspace, frame.color_range
+        codec.color_primaries, codec.color_trc = frame.color_primaries, frame.color_trc
+        if self.rotation:
+            stream.set_display_rotation(self.rotation)
+
+    def _beep(self):
+        times = np.arange(int(48_000 * len(BOXES) / self.rate)) / 48_000
+        wave = 0.5 * np.sin(2 * np.pi * 880 * times) * ((times >= BEEP_AT) & (times < BEEP_AT + 0.1))
+        frame = av.AudioFrame.from_ndarray(wave[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate, frame.pts, frame.time_base = 48_000, self.late * 48_000, Fraction(1, 48_000)
+        return frame
+
+
+HEVC = {"preset": "ultrafast", "crf": "16", "x265-params": "log-level=none"}
+HLG = {"dst_colorspace": 9, "dst_color_primaries": 9, "dst_color_trc": 18}
+VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "12", "b": "0"}
+PLAIN = Odd("plain.mp4")
+ODD = [
+    *(Odd(f"turned-{angle}.mp4", rotation=angle) for angle in TURNS),
+    Odd("hevc.mov", "libx265", options=HEVC, sound="aac"),
+    Odd("hlg.mov", "libx265", "yuv420p10le", HEVC, colours=HLG),
+    Odd("recorded.webm", "libvpx-vp9", options=VP9, container={"live": "1"}, sound="libopus"),
+    Odd("av1.mp4", "libsvtav1", options={"preset": "12", "crf": "16"}),
+    Odd("mjpeg.avi", "mjpeg", "yuvj422p", {"qmax": "3"}, colours={"dst_color_range": 2}),
+    Odd("matroska.mkv"),
+    Odd("late.ts", sound="aac", late=600),
+    Odd("animated.gif", "gif", "rgb8", {}),
+    Odd("variable-rate.mp4", sound="aac", kept=(*range(12), 14, 17, 20, 23)),
+    Odd("odd-size.mp4", pixels="yuv444p", size=(319, 239)),
+    Odd("anamorphic.mp4", size=(240, 240), pixel_aspect=Fraction(4, 3)),
+    Odd("grey.mkv", "ffv1", "gray", {}, colours={"dst_color_range": 2}),
+    Odd("full-range.mp4", colours={"dst_color_range": 2}),
+    Odd("bt709.mp4", colours={"dst_colorspace": 1}),
+    Odd("interlaced.mts", options=X264 | {"flags": "+ildct+ilme"}),
+    Odd("pcm.mov", sound="pcm_s16le"),
+    Odd("opus.mkv", sound="libopus"),
+    Odd("divx.avi", "mpeg4", options={"qmax": "2"}, sound="pcm_s16le"),
+    Odd("cover-art.mkv", cover_art=True),
+    Odd("Zoë's vidéo 犬 (1) #2 100%.mp4", sound="aac"),
+    Odd("IMG_0001.MOV", sound="aac"),
+    Odd("film.mp4", rate=Fraction(24000, 1001)),
+    Odd("slow-motion.mp4", rate=Fraction(240)),
+]

@@ -1,0 +1,83 @@
+"""The default method's accuracy floor, and how it holds on, lets go and recovers."""
+
+import cv2
+import numpy as np
+import pytest
+
+import tracker
+from tests.clips import BOTTLE, FLASK, PEDESTRIANS, gliding, mean_iou, street, thing, write_clip
+from tracker import Box, State
+from tracker.features.crops import crop
+
+START = Box(40, 90, 44, 52)
+
+
+def follow(tmp_path, images, box=START, **options):
+    return tracker.track(write_clip(tmp_path / "clip.mp4", images), box, **options).tracks[0]
+
+
+def dark_bounds(image):
+    """The flask is the only large black thing in its clip."""
+    dark = cv2.morphologyEx(
+        np.uint8((image.max(axis=2) < 60) & (np.ptp(image, axis=2) < 12)), cv2.MORPH_OPEN, np.ones((11, 11))
+    )
+    return Box(*cv2.boundingRect(dark))
+
+
+@pytest.mark.parametrize(("effort", "floor"), [("fast", 0.67), ("balanced", 0.67), ("best", 0.67)])
+def test_the_accuracy_floor_on_a_real_clip(effort, floor):
+    result = tracker.track(BOTTLE, FLASK, effort=effort, stop=90)
+    truth = [dark_bounds(frame.bgr()) for frame in result.clip.frames(0, 90)]
+    assert mean_iou(result.tracks[0].observations, truth) > floor
+
+
+def test_the_accuracy_floor_under_fast_motion_and_growth(tmp_path):
+    boxes = [
+        Box(140 + 100 * np.sin(n / 6), 90 + 50 * np.sin(n / 4), 44, 52).grown(1 + n / 90) for n in range(60)
+    ]
+    assert mean_iou(follow(tmp_path, gliding(boxes), boxes[0]).observations, boxes) > 0.85
+
+
+def test_the_margins_that_the_user_drew_stay():
+    loose = FLASK.resized(FLASK.w * 1.5, FLASK.h * 1.25)
+    result = tracker.track(BOTTLE, loose, stop=40)
+    assert result.tracks[0].at(39).box.area > 1.5 * dark_bounds(result.clip.image(39)).area
+
+
+def test_a_still_object_does_not_jitter():
+    random, live = np.random.default_rng(0), tracker.create()
+    image = next(gliding([START]))
+    live.init(image, START)
+    noisy = ((image + random.normal(0, 3, image.shape)).clip(0, 255).astype(np.uint8) for _ in range(60))
+    assert np.abs(np.diff([START, *(live.update(frame).box for frame in noisy)], axis=0)).max() < 0.5
+
+
+def test_it_passes_a_look_alike(tmp_path):
+    boxes = [START.moved(5 * n, 0) for n in range(42)]
+    images = list(gliding(boxes))
+    for image in images:
+        image[146:198, 140:184] = thing()
+    assert mean_iou(follow(tmp_path, images).observations, boxes) > 0.85
+
+
+def test_a_short_occlusion_is_bridged(tmp_path):
+    boxes = [START.moved(5 * n, 0) for n in range(42)]
+    images = list(gliding(boxes))
+    for image in images:
+        image[60:180, 120:210] = street()[120:240, :90]
+    track = follow(tmp_path, images)
+    assert track.at(21).state is State.OCCLUDED
+    assert track.at(21).box.iou(boxes[21]) > 0.3
+    assert track.at(41).box.iou(boxes[41]) > 0.7
+
+
+def test_after_a_cut_it_takes_no_stranger_and_finds_its_target_elsewhere(tmp_path):
+    strangers = [
+        crop(f.bgr(), Box(230, 130, 320, 240), (320, 240))
+        for f in tracker.open_clip(PEDESTRIANS).frames(0, 40)
+    ]
+    elsewhere = START.moved(210, 70)
+    track = follow(tmp_path, [*gliding([START] * 10), *strangers, *gliding([elsewhere] * 15)])
+    assert track.spans(State.TRACKED)[0] == range(10)
+    assert track.spans(State.TRACKED)[1].start >= 50
+    assert track.at(64).box.iou(elsewhere) > 0.7

@@ -1,0 +1,33 @@
+"""The int8 export against what PyTorch answered for the same pictures (see training/network/export.py)."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tracker.features.overlap import iou
+from tracker.files import ASSETS, MODELS
+from tracker.network import heads
+
+PYTORCH = np.load(Path(__file__).parent / "data/pytorch-answers.npz")
+
+
+@pytest.mark.parametrize("head", ["match", "detect"])
+def test_a_dense_head_agrees_with_pytorch(head):
+    if head == "match":
+        cells = heads.match(heads.template_tokens(PYTORCH["template"], PYTORCH["cover"]), PYTORCH["search"])
+    else:
+        cells = heads.detect(PYTORCH["search"])
+    corners, scores = PYTORCH[f"{head}_corners"], PYTORCH[f"{head}_scores"]
+    assert np.abs(cells.scores - scores).max() < 0.06
+    likely = np.argsort(-(scores[:, 0] if head == "match" else scores.max(axis=1)))[:5]
+    assert iou(cells.boxes, np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]))[likely].min() > 0.93
+
+
+def test_the_embedding_agrees_with_pytorch():
+    assert heads.embed(PYTORCH["thing"]) @ PYTORCH["embedding"] > 0.995
+
+
+@pytest.mark.parametrize(("folder", "megabytes"), [(MODELS, 30), (ASSETS, 8)])
+def test_what_is_shipped_stays_small(folder, megabytes):
+    assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= megabytes * 10**6
