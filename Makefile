@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/python app.py --open
 
 test: .venv/installed-for-tests
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 check: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -42,7 +42,8 @@ def describe_labels(runs: Iterable[tuple[Sequence, str, list[Observation]]], cla
             none += [label not in (OTHER, UNKNOWN) for label in labels]
             riders += [subject in RIDDEN and label == "person" for label in labels]
     return (
-        f"right on {sum(known) / len(known):.1%} of frames with a class; a class on {sum(none) / len(none):.1%} "
+        f"right on {sum(known) / len(known):.1%} of frames with a class; "
+        f"a class on {sum(none) / len(none):.1%} "
         f"of frames with none ({sum(riders) / len(none):.1%} are riders called `person`); "
         f"{500 * changes / frames:.2f} changes per 500 frames"
     )

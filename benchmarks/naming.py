@@ -12,7 +12,7 @@ import typer
 from tracker.features.crops import crop
 from tracker.methods.recipe import Recipe
 from tracker.recognition.class_sets import ClassSet
-from tracker.recognition.classifier import Classifier, inside_of
+from tracker.recognition.classifier import Classifier
 from tracker.results import OTHER, Floats, Image
 from training.stills import Thing, load, voc_names, voc_things
 
@@ -44,8 +44,9 @@ def main(data: Path, method: str = "hybrid") -> None:
     if not (hands and voc):
         return
     describe = voc.describer.describe
-    pictures = ((path.parent.name, load(path)) for path in sorted(data.glob("hands/test/*/*/*")))
-    print(f"hands: {share_named(hands, [(x, describe(one, inside_of(one))) for x, one in pictures]):.1%}")
+    paths = sorted(data.glob("hands/test/*/*/*"))
+    named = [hands.labels[hands.costs_of_picture(load(path)).argmin()] == path.parent.name for path in paths]
+    print(f"hands: {np.mean(named):.1%} of {len(named)}")
     tests = {
         kind: [describe(load(thing.picture), thing.box) for thing in things[:TESTED]]
         for kind, things in clear_things(data, voc_names(data, "held-out")).items()

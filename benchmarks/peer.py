@@ -67,7 +67,7 @@ def copy(clip: str, out: str, options: str) -> None:
         for packet in source.demux():
             if packet.stream is video:
                 for frame in packet.decode():
-                    frame.pict_type = 0  # type: ignore[attr-defined]  # the encoder chooses, as it does for ours
+                    frame.pict_type = 0  # type: ignore[union-attr]  # the encoder chooses, as it does for ours
                     output.mux(stream.encode(frame))
             elif packet.size:
                 packet.stream = sound

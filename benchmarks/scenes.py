@@ -38,7 +38,8 @@ def main(scene: Path, method: str = "hybrid", classes: str = "person") -> None:
             f"{name} {value:.3g}" for name, value in scores(result, scene / "gt.txt").items()
         )
         print(
-            f"{auto}: {measured}; {len(result.tracks)} tracks; {seconds:.1f} s for {result.record.times[-1]:.1f} s of video"
+            f"{auto}: {measured}; {len(result.tracks)} tracks; "
+            f"{seconds:.1f} s for {result.record.times[-1]:.1f} s of video"
         )
 
 

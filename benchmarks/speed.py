@@ -64,7 +64,8 @@ def report(name: str, rows: list[Measured], csrt: list[Measured]) -> None:
         seconds = sum(row.seconds for row in ours)
         speed = f"{sum(len(row.sequence.truth) for row in ours) / seconds:.0f} frames/s"
         print(
-            f"  {group}: track {refined.success:.3f} / {refined.precision:.3f} / {refined.centre_error:.1f} px, "
+            f"  {group}: "
+            f"track {refined.success:.3f} / {refined.precision:.3f} / {refined.centre_error:.1f} px, "
             f"update {causal.success:.3f} / {causal.precision:.3f} / {causal.centre_error:.1f} px"
             + (f", {speed}, {sum(row.seconds for row in theirs) / seconds:.1f} x CSRT" if theirs else "")
         )

@@ -167,14 +167,14 @@ for path, name in zip(sys.argv[1::2], sys.argv[2::2]):
     data = datumaro.Dataset.import_from(path, name)
     labels = data.categories()[datumaro.AnnotationType.label]
     print(json.dumps({
-        int(item.id[-6:]): [[labels[box.label].name, box.get_bbox(), box.attributes] for box in item.annotations]
+        int(item.id[-6:]): [[labels[x.label].name, x.get_bbox(), x.attributes] for x in item.annotations]
         for item in data
     }))
 """
 
 
 def test_cvat_and_yolo_by_datumaro(result, tmp_path):
-    """Datumaro is CVAT's data set library. It needs an older OpenCV, and so an environment of its own."""
+    """Datumaro, CVAT's own reader, needs an older OpenCV and so an environment of its own."""
     ZipFile(result.save(tmp_path / "out.yolo.zip")).extractall(tmp_path / "yolo")
     arguments = [result.save(tmp_path / "out.xml"), "cvat", tmp_path / "yolo", "yolo"]
     command = [

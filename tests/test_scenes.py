@@ -83,7 +83,7 @@ def test_a_later_arrival_is_picked_up_and_its_track_ends_when_it_leaves(method, 
     assert track.at(20).box.iou(boxes[20]) > 0.4
     assert track.start >= 3
     assert track.frames.stop <= 40
-    assert [event.kind for event in result.events if event.ids == (track.id,)][0] == "appears"
+    assert next(event.kind for event in result.events if event.ids == (track.id,)) == "appears"
 
 
 def test_motion_says_so_when_the_camera_moves(tmp_path):

@@ -46,7 +46,7 @@ def as_video_shows_it(thing: Thing, random: np.random.Generator) -> Image:
 
 def scenery(data: Path, annotated: list[list[Thing]], random: np.random.Generator) -> Iterator[Thing]:
     """Regions of the natural scenes, and regions of VOC's pictures that are clear of its objects."""
-    scenes = [(path, []) for path in sorted((data / "scenes").iterdir())[::2]]
+    scenes = [(path, list[Thing]()) for path in sorted((data / "scenes").iterdir())[::2]]
     for path, things in scenes + [(things[0].picture, things) for things in annotated[::3]]:
         height, width = load(path).shape[:2]
         w, h = random.uniform(0.12, 0.45) * min(width, height) * np.exp(random.uniform(-0.4, 0.4, 2))

@@ -63,7 +63,7 @@ class Outputs:
         for track in record.tracks if self.video and self.style.look == "blur" else ():
             if track.id != self.style.focus and (lost := track.spans(State.LOST)):
                 frames = ", ".join(f"{span.start}-{span[-1]}" for span in lost)
-                yield f"{track.title} was lost on frames {frames}; check that it is not in view there, unblurred"
+                yield f"{track.title} was lost on frames {frames}; check that it does not show there"
 
 
 def beside(clip: Path, word: str) -> Path:

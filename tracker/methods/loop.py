@@ -9,10 +9,12 @@ The loop alone owns the states, when to learn, and when to search again.
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from tracker.boxes import Box
+from tracker.methods.absence import Absence
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
 from tracker.methods.sweep import Sweep, likeness_patch
@@ -21,14 +23,12 @@ from tracker.recognition.recogniser import Naming, Recogniser
 from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
 
 SMALLEST_SIDE = 2.0
+SAME_OBJECT = 0.6  # IoU with another target's box
 RECENT_FRAMES, DWINDLED = 10, 0.65  # of the largest area in those frames
-PROMISING = 0.3  # a confidence that earns a far guess a second look
-MOST_LEADS = 4  # of the finder's, that are looked at
-EAGER_FRAMES = 5  # a target that has just gone missing is looked for on every frame, but only nearby
-SAME_OBJECT = 0.6  # IoU
-EXPECTED_WITHIN = (0.5, 1.5)  # box sides from the prediction: fully, and not at all
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
-VELOCITY_DECAY = 0.95  # per frame of prediction
+PROMISING = 0.3  # a confidence that earns a far guess a second look
+LEAST_IDENTITY = 0.3  # of a target that turns up where it was not expected
+MOST_LEADS = 4  # of the finder's, that are looked at
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,40 +48,67 @@ class Loop:
 
     def __init__(self, recipe: Recipe, frame: Image, box: Box, *, sweeps: bool = True) -> None:
         """Unless it `sweeps` the frame for a missing target, it relies on being offered places to look."""
-        self._sweeps, self._finder = sweeps, recipe.method.finder
-        self._settings, self._classifier = recipe.settings, recipe.classifier
+        self._settings, self._classifier, self._finder = (
+            recipe.settings,
+            recipe.classifier,
+            recipe.method.finder,
+        )
         self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
-        self._view = Box(0, 0, frame.shape[1], frame.shape[0])
-        self._box = box
-        self._recent = deque([box], maxlen=RECENT_FRAMES)
+        self._view, self._sweeps = Box(0, 0, frame.shape[1], frame.shape[0]), sweeps
+        self._recent = deque([box], maxlen=RECENT_FRAMES)  # the accepted boxes
         self._likeness = likeness_patch(frame, box), box
         self._velocity = np.zeros(2)
-        self._missing_for = 0
-        self._recogniser = recogniser_for(recipe)
-        self._naming = Naming()
-        self._recognise_in = 0
+        self._absence: Absence | None = None
+        self._taken: Sequence[Box] = ()
+        self._recogniser, self._naming, self._recognise_in = recogniser_for(recipe), Naming(), 0
         self.first = self._tracked(frame, Proposal(box, 1.0))
 
     def step(self, frame: Image, taken: Sequence[Box] = ()) -> Step:
         """Other targets hold the `taken` boxes on this frame."""
         self._taken = taken
-        if self._missing_for:
-            return self._search(frame)
-        proposal = self._locator.locate(frame, self._box, self._category)
-        level = self._settings.regain_above if self._is_dwindling else self._settings.hold_above
-        if not self._is_credible(proposal, level):
-            if self._is_dwindling:
-                self._box = self._box.resized(*self._fullest[2:])
-            self._sweep = Sweep(*self._likeness, self._locator.reach, frame.shape[1], frame.shape[0])
-            return self._missing(proposal)
-        motion = np.subtract(proposal.box.centre, self._box.centre)
-        self._velocity += VELOCITY_RATE * (motion - self._velocity)
-        return self._accept(frame, proposal)
+        return self._search(frame, self._absence) if self._absence else self._follow(frame)
 
     def offer(self, frame: Image, box: Box) -> Step | None:
         """Another step for the latest frame, if what is at `box` is the missing target."""
         found = self._locator.search(frame, box, self._category)
-        return self._accept(frame, found) if found.box.iou(box) > 0.25 and self._is_regained(found) else None
+        if self._absence and found.box.iou(box) > 0.25 and self._is_regained(found, self._absence):
+            self._velocity = self._absence.velocity
+            return self._accept(frame, found)
+        return None
+
+    def _follow(self, frame: Image) -> Step:
+        last, settings = self._recent[-1], self._settings
+        proposal = self._locator.locate(frame, last, self._category)
+        if self._is_credible(proposal, settings.regain_above if self._is_dwindling else settings.hold_above):
+            self._velocity += VELOCITY_RATE * (np.subtract(proposal.box.centre, last.centre) - self._velocity)
+            return self._accept(frame, proposal)
+        whole = last.resized(*self._fullest[2:]) if self._is_dwindling else last
+        sweep = Sweep(*self._likeness, self._locator.reach, self._view) if self._sweeps else None
+        self._absence = Absence(whole, self._velocity, self._view, settings, sweep)
+        return self._missing(proposal, self._absence)
+
+    def _search(self, frame: Image, absence: Absence) -> Step:
+        near = Proposal(absence.expected, 0.0)
+        for guess in chain(absence.guesses(frame), self._leads(frame, absence)):
+            found = self._locator.search(frame, guess, self._category)
+            if guess is absence.expected:
+                near = found
+                if found.confidence > self._settings.learn_above and not self._is_free(found.box):
+                    break  # it is here, behind another target
+            elif PROMISING < found.confidence < self._settings.regain_elsewhere_above:
+                found = self._locator.search(frame, found.box, self._category)  # centred, it is seen better
+            if self._is_regained(found, absence):
+                self._velocity = absence.velocity if found is near else np.zeros(2)
+                return self._accept(frame, found)
+        return self._missing(near, absence)
+
+    def _leads(self, frame: Image, absence: Absence) -> Iterator[Box]:
+        """Things of the target's category. Unlike the sweep's guesses, they come at their own size."""
+        period = self._settings.detect_every
+        is_due = self._sweeps and absence.is_long and period and absence.frames % period == 0
+        if is_due and self._classifier and self._category:
+            kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
+            yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
 
     @property
     def _category(self) -> str | None:
@@ -94,54 +121,28 @@ class Loop:
     @property
     def _is_dwindling(self) -> bool:
         """As the box does while its target goes behind something, or out of the picture."""
-        return self._box.area < DWINDLED * self._fullest.area
+        return self._recent[-1].area < DWINDLED * self._fullest.area
 
     def _is_credible(self, proposal: Proposal, level: float) -> bool:
         box = proposal.box
-        is_free = all(box.iou(other) < SAME_OBJECT for other in self._taken)
-        return proposal.confidence >= level and is_free and box.share_inside(self._view) > 0.25
+        return proposal.confidence >= level and self._is_free(box) and box.share_inside(self._view) > 0.25
 
-    def _is_regained(self, proposal: Proposal) -> bool:
+    def _is_free(self, box: Box) -> bool:
+        return all(box.iou(other) < SAME_OBJECT for other in self._taken)
+
+    def _is_regained(self, proposal: Proposal, absence: Absence) -> bool:
         """The further it is from where the target was expected, the likelier it is a stranger."""
         near, far = self._settings.regain_above, self._settings.regain_elsewhere_above
-        distance = proposal.box.distance(self._box) / self._box.side
-        return self._is_credible(proposal, float(np.interp(distance, EXPECTED_WITHIN, (near, far))))
-
-    def _search(self, frame: Image) -> Step:
-        near = Proposal(self._box, 0.0)
-        for guess in self._guesses(frame):
-            found = self._locator.search(frame, guess, self._category)
-            if guess is self._box:
-                near = found
-            elif PROMISING < found.confidence < self._settings.regain_elsewhere_above:
-                found = self._locator.search(frame, found.box, self._category)  # centred, it is seen better
-            if self._is_regained(found):
-                if guess is not self._box:
-                    self._velocity[:] = 0
-                return self._accept(frame, found)
-        return self._missing(near)
-
-    def _guesses(self, frame: Image) -> Iterator[Box]:
-        """Where to look on this frame. The longer the target is gone, the less the prediction is worth."""
-        settings, gone = self._settings, self._missing_for
-        turn, idle = divmod(gone, settings.search_every)
-        is_eager = gone <= EAGER_FRAMES or (self._has_a_trace and gone <= settings.lost_after)
-        if is_eager or not idle:
-            is_stale = self._sweeps and gone > settings.lost_after and turn % 3
-            yield self._sweep.guess(frame) if is_stale else self._box
-            if self._sweeps and gone > EAGER_FRAMES and not idle:
-                yield self._sweep.guess(frame)
-        is_due = settings.detect_every and gone > settings.lost_after and gone % settings.detect_every == 0
-        if is_due and self._sweeps and self._classifier and self._category:
-            kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
-            yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
+        surprise = absence.surprise(proposal.box)
+        is_itself = proposal.identity >= surprise * LEAST_IDENTITY
+        return is_itself and self._is_credible(proposal, near + surprise * (far - near))
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box
         w, h = min(max(box.w, SMALLEST_SIDE), self._view.w), min(max(box.h, SMALLEST_SIDE), self._view.h)
         if (w, h) != (box.w, box.h):
             proposal = replace(proposal, box=box.resized(w, h))
-        self._box, self._missing_for = proposal.box, 0
+        self._absence = None
         self._recent.append(proposal.box)
         self._locator.accept(frame, proposal)
         if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:
@@ -171,16 +172,10 @@ class Loop:
         self._recognise_in = 1 if urgent else self._settings.recognise_every
         return costs
 
-    def _missing(self, proposal: Proposal) -> Step:
-        self._missing_for += 1
-        self._has_a_trace = self._is_credible(proposal, self._settings.follow_above)
-        if self._has_a_trace:
-            self._box = proposal.box.resized(*self._box.towards(proposal.box, proposal.confidence)[2:])
-        elif self._box.share_inside(self._view) > 0.5:
-            self._box = self._box.moved(*self._velocity)
-        self._velocity *= VELOCITY_DECAY
-        lost = self._missing_for > self._settings.lost_after or self._box.share_inside(self._view) <= 0.5
-        box, state = (None, State.LOST) if lost else (self._box, State.OCCLUDED)
+    def _missing(self, proposal: Proposal, absence: Absence) -> Step:
+        absence.advance(proposal if self._is_credible(proposal, self._settings.follow_above) else None)
+        is_lost = absence.is_long or not absence.is_in_view
+        box, state = (None, State.LOST) if is_lost else (absence.expected, State.OCCLUDED)
         return Step(Observation(box, state, float(proposal.confidence), *self._naming, proposal.inside))
 
 

@@ -22,6 +22,7 @@ class Proposal:
     box: Box
     confidence: float  # the chance that the box is on the target
     inside: Inside | None = None
+    identity: float = 1.0  # the chance that it is no look-alike, from a locator that can tell
     # Where the box blends two sources, they are given too, for hindsight to weigh again.
     carried: Estimate | None = None  # the last accepted box, moved as the picture moved
     measured: Estimate | None = None  # from this frame alone

@@ -24,21 +24,20 @@ def likeness_patch(frame: Image, box: Box) -> Image:
 class Sweep:
     """Most guesses go where the frame looks most like the target. The rest tile it, nearest first."""
 
-    def __init__(self, patch: Image, last: Box, reach: float, width: int, height: int) -> None:
+    def __init__(self, patch: Image, last: Box, reach: float, view: Box) -> None:
         self._patch, self._last = patch, last
         self._tried: deque[Box] = deque(maxlen=MEMORY)
         self._guesses = 0
-        counts = np.ceil(np.divide((width, height), 2 * reach * last.side))
-        across, down = (
-            (np.arange(n) + 0.5) * side / n for n, side in zip(counts, (width, height), strict=True)
-        )
+        counts = np.ceil(np.divide(view[2:], 2 * reach * last.side))
+        across, down = ((np.arange(n) + 0.5) * side / n for n, side in zip(counts, view[2:], strict=True))
         centres = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
         self._tiles = cycle(centres[np.linalg.norm(centres - last.centre, axis=1).argsort()])
 
     def guess(self, frame: Image) -> Box:
         self._guesses += 1
         if self._guesses % TILE_EVERY == 0:
-            return Box.from_centre(*next(self._tiles), self._last.w, self._last.h)
+            x, y = next(self._tiles)
+            return Box.from_centre(x, y, self._last.w, self._last.h)
         self._tried.append(self._most_alike(frame))
         return self._tried[-1]
 

@@ -26,8 +26,8 @@ class NetworkFinder:
         small = []
         for right, low in product((0, 1), repeat=2):
             tile = whole.scaled(TILE, TILE).moved(right * (1 - TILE) * whole.w, low * (1 - TILE) * whole.h)
-            found = _find_in(frame, tile, TILE_CELLS, wanted)
-            small += [d for d in found if d.box.side < SMALL * whole.side and not _is_cut(d.box, tile, whole)]
+            seen = _find_in(frame, tile, TILE_CELLS, wanted)
+            small += [d for d in seen if d.box.side < SMALL * whole.side and not _is_cut(d.box, tile, whole)]
         large = list(_find_in(frame, whole, WHOLE_CELLS, wanted))
         small = [one for one in small if not any(_is_part(one, other) for other in large)]
         # A tile draws a small object better than the whole frame does, whatever their scores.

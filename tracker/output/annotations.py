@@ -39,10 +39,16 @@ class Annotator:
             )
 
     def chips(self) -> None:
-        line = self._canvas.line
+        """Each sits on its box, or hangs below it if another is in the way."""
+        line, placed = self._canvas.line, list[Box]()
         for track, seen, box in self.visible:
             if text := self._chip_text(track, seen):
-                self._canvas.chip(text, box.x - line / 2, box.y - line, colour_of(track.id))
+                width, height = self._canvas.chip_size(text)
+                above = Box(box.x - line / 2, box.y - line - height, width, height)
+                below = above._replace(y=box.y + box.h + line)
+                chip = min(above, below, key=lambda chip: sum(chip.intersection(x).area for x in placed))
+                placed.append(chip)
+                self._canvas.chip(text, chip.x, chip.y + height, colour_of(track.id))
 
     def trails(self) -> None:
         frames = self._recent_frames(TRAIL_SECONDS)

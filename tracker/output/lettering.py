@@ -1,6 +1,7 @@
 """Text as a mask, in whichever of the shipped fonts has its letters."""
 
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -27,13 +28,15 @@ def text_mask(text: str, size: int) -> Floats:
 
 
 def _runs(text: str) -> list[tuple[Path, str]]:
-    """A space stays with the word before it, so that a right-to-left phrase is laid out whole."""
+    """Words of one script stay in one run, so that a right-to-left phrase is laid out whole."""
     runs: list[tuple[Path, str]] = []
-    for letter in " ".join(text.split()):
-        if runs and (letter == " " or _font_with(letter) == runs[-1][0]):
-            runs[-1] = (runs[-1][0], runs[-1][1] + letter)
-        else:
-            runs.append((_font_with(letter), letter))
+    for word in text.split():
+        for place, (path, letters) in enumerate(groupby(word, _font_with)):
+            gap = " " if runs and not place else ""
+            if runs and runs[-1][0] == path:
+                runs[-1] = (path, runs[-1][1] + gap + "".join(letters))
+            else:
+                runs += [(FONTS[0], gap), (path, "".join(letters))]
     return runs
 
 

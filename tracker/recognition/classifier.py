@@ -5,13 +5,15 @@ from typing import Protocol
 import numpy as np
 
 from tracker.boxes import Box
+from tracker.features.crops import crop
 from tracker.files import MODELS
 from tracker.recognition.bank import Bank, load_bank
 from tracker.recognition.calibration import bank_from_examples
 from tracker.recognition.class_sets import ClassSet
 from tracker.results import OTHER, Floats, Image
 
-SQUARE_ROOM = 1.25  # the side of such a picture, over its object's longer side
+SQUARE_SIZE = (160, 160)
+SQUARE_ROOM = 1.4  # the side of such a picture, over its object's longer side
 
 
 class Describer(Protocol):
@@ -39,8 +41,15 @@ class Classifier:
     def costs(self, frame: Image, box: Box) -> Floats:
         """-ln p(label | crop) for each of `labels`."""
         if self.class_set.square:
-            box = box.resized(*[SQUARE_ROOM * max(box.w, box.h)] * 2)
+            square = box.resized(*[SQUARE_ROOM * max(box.w, box.h)] * 2)
+            return self.costs_of_picture(crop(frame, square, SQUARE_SIZE))
         return self.costs_of(self.describer.describe(frame, box))
+
+    def costs_of_picture(self, picture: Image) -> Floats:
+        """For a picture of one thing. Its mirror image gives a second opinion."""
+        views = picture, np.ascontiguousarray(picture[:, ::-1])
+        costs = [self.costs_of(self.describer.describe(view, inside_of(view))) for view in views]
+        return _normalised(np.mean(costs, axis=0))
 
     def costs_of(self, description: Floats) -> Floats:
         bank = self.bank

@@ -62,10 +62,13 @@ class Arrivals:
         for leg, arrival in self._arrivals.items():
             if arrival.sightings >= min(2 + (self.spotter.interval < 0.3), (self._looks + 1) // 2):
                 start = leg.frames[0]
-                # One that was found at the edge has only just come in.
-                reach = round(2 * self.spotter.interval * self._rate) if self._is_whole(leg.box) else 0
-                earliest = max(self._span.start, start - reach)
-                yield leg, Leg(leg.track_id, leg.box, range(start, earliest - 1, -1), patience=1)
+                earliest = max(self._span.start, start - round(2 * self.spotter.interval * self._rate))
+                # Traced any further than the picture's edge, the box would stay behind on the background.
+                inside = self._view.grown(0.98)
+                yield (
+                    leg,
+                    Leg(leg.track_id, leg.box, range(start, earliest - 1, -1), patience=1, bounds=inside),
+                )
 
     def _start(self, frame: int, proposal: Detection) -> Leg:
         track_id, frames = self._first_id + len(self._arrivals), range(frame, self._span.stop)

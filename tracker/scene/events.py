@@ -37,7 +37,8 @@ def _comings_and_goings(record: Record, track: Track) -> Iterator[Event]:
         return
     if lasts(record.start, sightings[0][0]):
         yield event(sightings[0][0], EventKind.APPEARS, "appears")
-    for (last, box), (back, box_on_return) in pairwise([*sightings, (record.frames[-1], None)]):
+    returns = [*sightings[1:], (record.frames[-1], None)]
+    for (last, box), (back, box_on_return) in zip(sightings, returns, strict=True):
         if back - last < 2 or not lasts(last, back):
             continue
         if _at_edge(record, box):

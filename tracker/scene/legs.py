@@ -21,6 +21,7 @@ class Leg:
     frames: range  # from the box's frame; it counts down on a backward leg
     earlier: Steps = field(default_factory=dict)  # a path through these frames: the leg ends on rejoining it
     patience: int | None = None  # it ends after so many frames without its target
+    bounds: Box | None = None  # it ends when its box is no longer inside them
     steps: list[Step] = field(default_factory=list)
     missing_for: int = 0
     ended: bool = False
@@ -49,7 +50,8 @@ class Leg:
         self.missing_for = 0 if self.seen.state is State.TRACKED else self.missing_for + 1
         agrees = box and before and not self.missing_for and box.iou(before) > REJOIN_OVERLAP
         self._agreed_for = self._agreed_for + 1 if agrees else 0
-        if frame == self.frames[-1] or self.rejoined or self.missing_for == self.patience:
+        is_out = box and self.bounds and box.share_inside(self.bounds) < 0.999
+        if frame == self.frames[-1] or is_out or self.rejoined or self.missing_for == self.patience:
             self.end()
 
     def restart(self, recipe: Recipe, image: Image, box: Box) -> None:

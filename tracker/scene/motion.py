@@ -26,7 +26,7 @@ class MotionSpotter:
         opening = span[: max(1, round(FIRST_SECONDS * clip.rate))]
         wanted = opening[:: max(1, len(opening) // FIRST_SAMPLES)]
         samples = [working_copy(frame.bgr()) for frame in clip.over(opening) if frame.number in wanted]
-        self._previous = grey(samples[0])
+        self._previous = grey(samples[:2][-1])  # the first look has nothing earlier to go by
         self._start_from(np.median(samples, axis=0).astype(np.uint8))
 
     @property
@@ -48,7 +48,13 @@ class MotionSpotter:
         if self._moved_at and time - self._moved_at[-1] < 5 * INTERVAL:
             return None  # a shaky camera's pauses are not to be trusted
         scale = image.shape[1] / small.shape[1], image.shape[0] / small.shape[0]
-        return [Detection(box.scaled(*scale), UNKNOWN, 1.0) for box, _ in blobs(mask, LEAST_SHARE)]
+        # Where something has left, the blob's outline is an edge of the background, not of the frame.
+        sharper = _edges(small) - _edges(self._background.getBackgroundImage())
+        return [
+            Detection(box.scaled(*scale), UNKNOWN, 1.0)
+            for box, own in blobs(mask, LEAST_SHARE)
+            if sharper[_edges(own.astype(np.uint8)) > 0].mean() > 0
+        ]
 
     def _start_from(self, background: Image) -> None:
         self._background = cv2.createBackgroundSubtractorMOG2(varThreshold=25)
@@ -64,3 +70,8 @@ class MotionSpotter:
             return 0.0
         moved, _, _ = cv2.calcOpticalFlowPyrLK(previous, picture, corners, corners.copy())
         return float(np.quantile(np.linalg.norm(moved - corners, axis=-1), 1 / 3))
+
+
+def _edges(picture: np.ndarray) -> np.ndarray:
+    contrast = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return np.atleast_3d(contrast).sum(axis=2, dtype=np.int16)

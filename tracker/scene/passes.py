@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from tracker.boxes import Box
 from tracker.methods.recipe import Recipe
-from tracker.results import Image, OnProgress, Progress, State
+from tracker.results import Image, OnProgress, Progress
 from tracker.scene.legs import Leg
 from tracker.video.clip import Clip
 from tracker.video.frame import Frame
@@ -47,13 +46,11 @@ class Runner:
         return frames
 
     def _step(self, frame: Frame, image: Image, legs: list[Leg], watcher: Watcher | None) -> list[Leg]:
-        # The surest target chooses first, so where two want one object the other gives way.
-        legs = sorted(legs, key=lambda leg: (leg.missing_for, -leg.seen.confidence))
-        taken: list[Box] = []
+        # No target may move onto another's box. The least sure moves first, so it is the one to give way.
+        legs = sorted(legs, key=lambda leg: (leg.missing_for, leg.seen.confidence))
         for leg in legs:
+            taken = [other.last_sighting for other in legs if other is not leg and not other.missing_for]
             leg.advance(self.recipe, image, taken)
-            if leg.seen.box and leg.seen.state is State.TRACKED:
-                taken.append(leg.seen.box)
         for leg in list(watcher(frame, image, legs)) if watcher else ():
             leg.advance(self.recipe, image, ())
             legs.append(leg)

@@ -1,6 +1,7 @@
 """One decoded frame, converted only when and as far as it is needed."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import av
 import cv2
@@ -41,11 +42,7 @@ class Converter:
 
     def planes(self, stored: av.VideoFrame, width: int, height: int) -> Planes:
         converted = self._yuv(stored, *self._unturned(width, height))
-        # Copied, because the decoder still predicts later frames from its own buffer.
-        y, u, v = (
-            self._upright(np.frombuffer(p, np.uint8).reshape(-1, p.line_size)[: p.height, : p.width].copy())
-            for p in converted.planes
-        )
+        y, u, v = (self._upright(_copied(plane)) for plane in converted.planes)
         return Planes(y, u, v, (converted.colorspace, converted.color_primaries, converted.color_trc))
 
     def _yuv(self, stored: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
@@ -87,3 +84,9 @@ class Frame:
     def planes(self, size: tuple[int, int]) -> Planes:
         """Both sides of `size` must be even."""
         return self.converter.planes(self.stored, *size)
+
+
+def _copied(plane: av.video.plane.VideoPlane) -> Image:
+    """A copy, because the decoder still predicts later frames from its own buffer."""
+    rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
+    return rows[: plane.height, : plane.width].copy()

@@ -8,7 +8,6 @@ from typing import cast
 
 import av
 import numpy as np
-from av.container import OutputContainer
 
 from tracker.cores import available_cores
 from tracker.video.clip import Clip
@@ -55,8 +54,8 @@ def write_mp4(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, sp
 def write_gif(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range) -> None:
     begin = clip.times[span.start]
     frames = (_video_frame(planes, clip.times[number] - begin, GIF_TICK) for number, planes in pictures)
-    with cast(OutputContainer, av.open(f"file:{path}", "w", "gif")) as output:
-        stream = cast(av.VideoStream, output.add_stream("gif", pix_fmt="pal8", time_base=GIF_TICK))
+    with av.open(f"file:{path}", "w", "gif") as output:
+        stream = output.add_stream("gif", pix_fmt="pal8", time_base=GIF_TICK)
         for frame in _with_palettes(frames):
             if not stream.codec_context.is_open:
                 stream.width, stream.height = frame.width, frame.height

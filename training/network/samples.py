@@ -170,7 +170,7 @@ class Samples:
         return degrade(torch.where(real, x, GREY), chance(0.1, b)), seen, torch.where(visible, kind, -1)
 
     def embed(self, b: int) -> tuple[Tensor, Tensor, Tensor]:
-        """A degraded 112-pixel crop for the student, the clean 168-pixel one for the teacher, and its kind or -1."""
+        """A degraded crop for the student, a larger clean one for the teacher, and its kind or -1."""
         k, crop = (
             torch.multinomial(self.weight, b, replacement=True),
             torch.randint(len(self.crop_kind), (b,)),

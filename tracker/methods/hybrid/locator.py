@@ -100,4 +100,6 @@ class HybridLocator:
         self._score = look.score
         size = guess.towards(look.box, 0.9 * look.score)[2:]
         measured = Estimate(look.box, 0.12 * (1.05 - look.score))
-        return Proposal(look.box.resized(*size), confidence, carried=carried, measured=measured)
+        return Proposal(
+            look.box.resized(*size), confidence, identity=look.identity, carried=carried, measured=measured
+        )

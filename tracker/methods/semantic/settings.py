@@ -17,7 +17,7 @@ class SemanticSettings(Settings):
     regain_above: Share = 0.45
     learn_above: Share = 0.33
     regain_elsewhere_above: Share = 0.65
-    find_every: Annotated[float, Ge(0)] = 2.0  # the sliding window is slow
+    find_every: Annotated[float, Ge(0)] = 1.0  # the sliding window is slow
     # The paper's variants.
     models: Literal["both", "online", "offline"] = "both"
     simultaneous: bool = False  # Eq. 9: choose the box and the category together
