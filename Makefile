@@ -18,10 +18,10 @@ check: .venv/installed-for-tests
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --python $(BIN)/python -e .
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python -e .
 	touch $@
 
 .venv/installed-for-tests: .venv/installed
-	$(BIN)/uv pip install --python $(BIN)/python --group test
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --group test
 	command -v chromium || $(BIN)/playwright install chromium
 	touch $@

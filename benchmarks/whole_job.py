@@ -1,7 +1,6 @@
 """Whole commands, from start to exit, on all cores: python -m benchmarks.whole_job SCRATCH PEER_PYTHON"""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import psutil
 import typer
 
 import tracker
@@ -35,11 +35,13 @@ class Cost(NamedTuple):
 
 def cost(*command: object) -> Cost:
     began = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    process, peak = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
         raise RuntimeError(f"failed: {command}")
-    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - began, peak / 1e6)
 
 
 def side_by_side(repeats: int, **commands: list[object]) -> None:
@@ -62,11 +64,12 @@ def beside_peers(scratch: Path, peer_python: str) -> None:
 
 
 def many_targets(scratch: Path) -> None:
-    """The eight likeliest things on a busy frame, against each of them alone."""
+    """The eight likeliest things on the first busy frame, against each of them alone."""
     clip = ASSETS / "examples/pedestrians.mp4"
-    boxes = [f"--box={found.box}" for found in tracker.detect(clip, 45)[:8]]
+    start, found = next((n, found) for n in range(40, 120, 5) if len(found := tracker.detect(clip, n)) >= 8)
+    boxes = [f"--box={one.box}" for one in found[:8]]
     for output in (["-o", scratch / "out.mp4"], ["--data", scratch / "out.csv"]):
-        command = [*FOLLOWSPOT, "track", clip, "--start", 45, *output]
+        command = [*FOLLOWSPOT, "track", clip, "--start", start, *output]
         alone = sum(cost(*command, box).seconds for box in boxes) / len(boxes)
         together = cost(*command, *boxes).seconds
         print(

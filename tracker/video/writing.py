@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -16,9 +17,10 @@ from tracker.video.file import VideoFile
 from tracker.video.frame import LIMITED_RANGE, Planes
 from tracker.video.sound import Sound
 
-X264_OPTIONS = {"preset": "veryfast", "crf": "21"}
+X264_OPTIONS = {"preset": "veryfast", "crf": "21", "rc-lookahead": "4"}  # each frame of look-ahead is memory
 TICK = Fraction(1, 90_000)
 GIF_TICK = Fraction(1, 100)
+FRAMES_PER_PALETTE = 40
 
 
 def write_mp4(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range) -> None:
@@ -78,13 +80,13 @@ def _video_frame(planes: Planes, seconds: float, tick: Fraction) -> av.VideoFram
     return frame
 
 
-def _with_palettes(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
-    """A palette for each frame, since one for the whole clip would hold every frame in memory."""
-    graph = None
-    for frame in frames:
-        graph = graph or _palette_graph(frame)
-        graph.push(frame)
-        yield cast(av.VideoFrame, graph.pull())
+def _with_palettes(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """A palette for each stretch of frames, since one for the whole clip would hold them all in memory."""
+    while stretch := list(islice(frames, FRAMES_PER_PALETTE)):
+        graph = _palette_graph(stretch[0])
+        for frame in [*stretch, None]:
+            graph.push(frame)
+        yield from (cast(av.VideoFrame, graph.pull()) for _ in stretch)
 
 
 def _palette_graph(like: av.VideoFrame) -> av.filter.Graph:
@@ -92,8 +94,8 @@ def _palette_graph(like: av.VideoFrame) -> av.filter.Graph:
     source = graph.add_buffer(
         width=like.width, height=like.height, format=like.format, time_base=like.time_base
     )
-    split, make = graph.add("split"), graph.add("palettegen", "stats_mode=single:max_colors=128")
-    use = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+    split, make = graph.add("split"), graph.add("palettegen", "max_colors=160")
+    use = graph.add("paletteuse", "dither=bayer:bayer_scale=4")
     source.link_to(split)
     split.link_to(use, 0, 0)
     split.link_to(make, 1, 0)
