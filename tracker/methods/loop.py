@@ -14,6 +14,7 @@ from itertools import chain
 import numpy as np
 
 from tracker.boxes import Box
+from tracker.features.cuts import is_cut, layout
 from tracker.methods.absence import Absence
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
@@ -60,12 +61,14 @@ class Loop:
         self._velocity = np.zeros(2)
         self._absence: Absence | None = None
         self._taken: Sequence[Box] = ()
+        self._layout = self._known_layout = layout(frame)  # of this frame, and of the last with the target
         self._recogniser, self._naming, self._recognise_in = recogniser_for(recipe), Naming(), 0
         self.first = self._tracked(frame, Proposal(box, 1.0))
 
     def step(self, frame: Image, taken: Sequence[Box] = ()) -> Step:
         """Other targets hold the `taken` boxes on this frame."""
-        self._taken = taken
+        self._taken, self._layout = taken, layout(frame)
+        self._is_other_footage = is_cut(self._known_layout, self._layout)
         return self._search(frame, self._absence) if self._absence else self._follow(frame)
 
     def offer(self, frame: Image, box: Box) -> Step | None:
@@ -79,7 +82,8 @@ class Loop:
     def _follow(self, frame: Image) -> Step:
         last, settings = self._recent[-1], self._settings
         proposal = self._locator.locate(frame, last, self._category)
-        if self._is_credible(proposal, settings.regain_above if self._is_dwindling else settings.hold_above):
+        level = settings.regain_above if self._is_dwindling else settings.hold_above
+        if self._is_convincing(proposal, level, surprise=0):
             self._velocity += VELOCITY_RATE * (np.subtract(proposal.box.centre, last.centre) - self._velocity)
             return self._accept(frame, proposal)
         whole = last.resized(*self._fullest[2:]) if self._is_dwindling else last
@@ -131,18 +135,20 @@ class Loop:
         return all(box.iou(other) < SAME_OBJECT for other in self._taken)
 
     def _is_regained(self, proposal: Proposal, absence: Absence) -> bool:
-        """The further it is from where the target was expected, the likelier it is a stranger."""
-        near, far = self._settings.regain_above, self._settings.regain_elsewhere_above
-        surprise = absence.surprise(proposal.box)
-        is_itself = proposal.identity >= surprise * LEAST_IDENTITY
-        return is_itself and self._is_credible(proposal, near + surprise * (far - near))
+        return self._is_convincing(proposal, self._settings.regain_above, absence.surprise(proposal.box))
+
+    def _is_convincing(self, proposal: Proposal, level: float, surprise: float) -> bool:
+        """Far from where the target was expected, or after a cut, a stranger is as likely as the target."""
+        surprise = 1 if self._is_other_footage else surprise
+        level += surprise * (self._settings.regain_elsewhere_above - level)
+        return proposal.identity >= surprise * LEAST_IDENTITY and self._is_credible(proposal, level)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box
         w, h = min(max(box.w, SMALLEST_SIDE), self._view.w), min(max(box.h, SMALLEST_SIDE), self._view.h)
         if (w, h) != (box.w, box.h):
             proposal = replace(proposal, box=box.resized(w, h))
-        self._absence = None
+        self._absence, self._known_layout = None, self._layout
         self._recent.append(proposal.box)
         self._locator.accept(frame, proposal)
         if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:

@@ -12,6 +12,7 @@ from tracker.video.clip import Clip
 from tracker.video.frame import Frame
 
 MATCH, AGREE = 0.25, 0.55  # IoU at which a proposal confirms a track, and at which it need not correct it
+HELD = 0.85  # the same, for a spotter whose boxes are believed
 WAIT_SECONDS = 4.0  # for a hidden object to come out again
 UNSEEN_SECONDS = 1.2  # before a track that no proposal confirms is doubted
 STUCK = 0.3  # of its side: a box that moves less in that time is standing still
@@ -92,7 +93,9 @@ class Arrivals:
             is_alone = not any(
                 box.intersection(proposal.box).area for x, box in tracked.items() if x is not leg
             )
-            is_better = overlap < AGREE or (arrival and not arrival.is_whole and self._is_whole(proposal.box))
+            is_better = overlap < (HELD if self.spotter.holds else AGREE) or (
+                arrival and not arrival.is_whole and self._is_whole(proposal.box)
+            )
             if (
                 is_alone
                 and is_better
