@@ -22,7 +22,7 @@ def working_copy(frame: Image) -> Image:
 
 
 def blobs(mask: np.ndarray, least_share: float) -> Iterator[tuple[Box, np.ndarray]]:
-    """The box and the own mask of each patch that covers `least_share` of the picture, specks and cracks aside."""
+    """The box and mask of each patch that covers `least_share` of the picture, once specks are gone."""
     cleaned = cv2.medianBlur(mask.astype(np.uint8), 3)
     cleaned = cv2.morphologyEx(cleaned, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cleaned)
