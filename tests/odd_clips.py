@@ -11,6 +11,7 @@ from tests.clips import gliding
 from tracker.boxes import Box
 
 BOXES = [Box(60 + 4 * n, 90 + n, 56, 64) for n in range(24)]
+CONVERTER = av.video.reformatter.VideoReformatter()  # shared, as its HDR tables take seconds to build
 BEEP_AT = 0.4  # seconds
 X264 = {"preset": "veryfast", "crf": "14", "g": "10"}
 TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -60,7 +61,7 @@ class Odd:
         image = cv2.rotate(image, TURNS[self.rotation]) if self.rotation else image
         frame = av.VideoFrame.from_ndarray(image, "bgr24").reformat(format="yuv444p", dst_color_range=1)
         frame.colorspace, frame.color_primaries, frame.color_trc = 6, 1, 1
-        frame = frame.reformat(format=self.pixels, **self.colours)
+        frame = CONVERTER.reformat(frame, format=self.pixels, **self.colours)
         frame.pts, frame.time_base = number + int(self.late * self.rate), 1 / self.rate
         return frame
 

@@ -1,6 +1,8 @@
 """One decoded frame, converted only when and as far as it is needed."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from threading import Lock
 from typing import cast
 
 import av
@@ -35,33 +37,24 @@ class Converter:
         self._to_bgr, self._to_yuv = VideoReformatter(), VideoReformatter()
 
     def bgr(self, stored: av.VideoFrame, width: int, height: int) -> Image:
-        if stored.color_trc in HDR_TRANSFERS:
-            stored = self._yuv(stored, *self._unturned(width, height))
-        converted = self._to_bgr.reformat(stored, *self._unturned(width, height), "bgr24", threads=1)
+        size = self._unturned(width, height)
+        converted = self._to_bgr.reformat(_without_hdr(stored, size), *size, "bgr24", threads=1)
         return self._upright(converted.to_ndarray())
 
     def planes(self, stored: av.VideoFrame, width: int, height: int) -> Planes:
-        converted = self._yuv(stored, *self._unturned(width, height))
+        size = self._unturned(width, height)
+        stored = _without_hdr(stored, size)
+        converted = self._to_yuv.reformat(
+            stored,
+            *size,
+            "yuv420p",
+            # YUV keeps its matrix and its tags, so a player shows it as it showed the source.
+            dst_colorspace=None if stored.format.name.startswith("yuv") else BT709,
+            src_color_range=FULL_RANGE if stored.format.is_rgb else stored.color_range or LIMITED_RANGE,
+            dst_color_range=LIMITED_RANGE,
+        )
         y, u, v = (self._upright(_copied(plane)) for plane in converted.planes)
         return Planes(y, u, v, (converted.colorspace, converted.color_primaries, converted.color_trc))
-
-    def _yuv(self, stored: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
-        if stored.color_trc in HDR_TRANSFERS:
-            target = {"dst_colorspace": BT709, "dst_color_primaries": BT709, "dst_color_trc": BT709}
-        elif stored.format.name.startswith("yuv"):
-            target = {}  # it keeps its matrix and its tags, so a player shows it as it showed the source
-        else:
-            target = {"dst_colorspace": BT709}
-        source_range = FULL_RANGE if stored.format.is_rgb else stored.color_range or LIMITED_RANGE
-        return self._to_yuv.reformat(
-            stored,
-            width,
-            height,
-            "yuv420p",
-            src_color_range=source_range,
-            dst_color_range=LIMITED_RANGE,
-            **target,
-        )
 
     def _unturned(self, width: int, height: int) -> tuple[int, int]:
         return (height, width) if self._sideways else (width, height)
@@ -84,6 +77,29 @@ class Frame:
     def planes(self, size: tuple[int, int]) -> Planes:
         """Both sides of `size` must be even."""
         return self.converter.planes(self.stored, *size)
+
+
+def _without_hdr(stored: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
+    if stored.color_trc not in HDR_TRANSFERS:
+        return stored
+    mapper, lock = _tone_mapper(stored.color_trc, stored.width, stored.height, size)
+    with lock:
+        return mapper.reformat(
+            stored,
+            *size,
+            "yuv420p",
+            dst_colorspace=BT709,
+            dst_color_primaries=BT709,
+            dst_color_trc=BT709,
+            src_color_range=stored.color_range or LIMITED_RANGE,
+            dst_color_range=LIMITED_RANGE,
+        )
+
+
+@lru_cache(maxsize=4)
+def _tone_mapper(*_conversion: object) -> "tuple[VideoReformatter, Lock]":
+    """One for each conversion, shared: FFmpeg takes two seconds to build its tables."""
+    return VideoReformatter(), Lock()
 
 
 def _copied(plane: av.video.plane.VideoPlane) -> Image:
