@@ -98,6 +98,11 @@ def test_finding_nothing_is_an_error_that_says_what_to_do():
         tracker.track(PEDESTRIANS, classes="train", stop=3)
 
 
+@pytest.mark.parametrize("frames", [1, 6])
+def test_a_look_on_the_last_frame_doubles_no_track(frames):
+    assert len(tracker.track(PEDESTRIANS, classes="person", stop=frames).tracks) == 3
+
+
 def test_two_tracks_never_settle_on_one_object():
     result = tracker.track(PEDESTRIANS, targets=[WALKER, WALKER.moved(2, 1)], stop=12)
     assert sorted(track.at(11).state is State.TRACKED for track in result.tracks) == [False, True]

@@ -13,6 +13,7 @@ from tracker.video.frame import Frame
 
 MATCH, AGREE = 0.25, 0.55  # IoU at which a proposal confirms a track, and at which it need not correct it
 HELD = 0.85  # the same, for a spotter whose boxes are believed
+QUICK = 0.3  # seconds; a spotter that looks more often must confirm a track once more
 WAIT_SECONDS = 4.0  # for a hidden object to come out again
 UNSEEN_SECONDS = 1.2  # before a track that no proposal confirms is doubted
 STUCK = 0.3  # of its side: a box that moves less in that time is standing still
@@ -47,29 +48,32 @@ class Arrivals:
         if proposals is None:
             return
         self._looks += 1
-        legs = [leg for leg in legs if not leg.ended]
-        spare = self._confirm(frame.number, image, legs, proposals)
-        self._end_those_gone(frame.number, legs)
+        # A leg that has run out of frames still holds its object on this one.
+        finished = [leg for leg in legs if leg.ended]
+        going = [leg for leg in legs if not leg.ended]
+        spare = self._confirm(frame.number, image, going, proposals)
+        self._end_those_gone(frame.number, going)
         for proposal in spare:
-            legs = [leg for leg in legs if not leg.ended]
-            if self._is_taken(proposal, legs) or self._is_a_return(frame.number, image, legs, proposal):
+            going = [leg for leg in going if not leg.ended]
+            if self._is_taken(proposal, going + finished) or self._is_a_return(
+                frame.number, image, going, proposal
+            ):
                 continue
-            if proposal.score >= self.spotter.least_score and (self._most is None or len(legs) < self._most):
-                legs.append(self._start(frame.number, proposal))
-                yield legs[-1]
+            if proposal.score >= self.spotter.least_score and (self._most is None or len(going) < self._most):
+                going.append(self._start(frame.number, proposal))
+                yield going[-1]
 
     def kept(self) -> Iterator[tuple[Leg, Leg]]:
         """Each leg that the spotter kept confirming, with a leg that traces it back to its entrance."""
+        wanted = 3 if self.spotter.interval < QUICK else 2
+        wanted = min(wanted, (self._looks + 1) // 2)  # a short clip has no time for that many
+        reach = round(2 * self.spotter.interval * self._rate)
+        # Traced any further than the picture's edge, the box would stay behind on the background.
+        inside = self._view.grown(0.98)
         for leg, arrival in self._arrivals.items():
-            if arrival.sightings >= min(2 + (self.spotter.interval < 0.3), (self._looks + 1) // 2):
-                start = leg.frames[0]
-                earliest = max(self._span.start, start - round(2 * self.spotter.interval * self._rate))
-                # Traced any further than the picture's edge, the box would stay behind on the background.
-                inside = self._view.grown(0.98)
-                yield (
-                    leg,
-                    Leg(leg.track_id, leg.box, range(start, earliest - 1, -1), patience=1, bounds=inside),
-                )
+            if arrival.sightings >= wanted:
+                frames = range(leg.frames[0], max(self._span.start, leg.frames[0] - reach) - 1, -1)
+                yield leg, Leg(leg.track_id, leg.box, frames, patience=1, bounds=inside)
 
     def _start(self, frame: int, proposal: Detection) -> Leg:
         track_id, frames = self._first_id + len(self._arrivals), range(frame, self._span.stop)
@@ -89,18 +93,9 @@ class Arrivals:
                 continue
             del unpaired[leg]
             spare.remove(proposal)
-            arrival = self._sighted(leg, frame)
-            is_alone = not any(
-                box.intersection(proposal.box).area for x, box in tracked.items() if x is not leg
-            )
-            is_better = overlap < (HELD if self.spotter.holds else AGREE) or (
-                arrival and not arrival.is_whole and self._is_whole(proposal.box)
-            )
-            if (
-                is_alone
-                and is_better
-                and (self.spotter.holds or (arrival and proposal.score >= self.spotter.least_score))
-            ):
+            self._sighted(leg, frame)
+            is_crowded = any(proposal.box.intersection(tracked[x]).area for x in tracked if x is not leg)
+            if not is_crowded and self._is_better(proposal, leg, overlap):
                 self._restart(leg, image, proposal.box)
         for leg, box in unpaired.items():  # objects that are close together make one proposal
             in_group = any(
@@ -110,11 +105,18 @@ class Arrivals:
                 self._sighted(leg, frame)
         return spare
 
-    def _sighted(self, leg: Leg, frame: int) -> Arrival | None:
+    def _is_better(self, proposal: Detection, leg: Leg, overlap: float) -> bool:
+        """Whether the leg should start afresh from the proposal. Only skin overrules a drawn target."""
         arrival = self._arrivals.get(leg)
-        if arrival:
+        shows_more = arrival is not None and not arrival.is_whole and self._is_whole(proposal.box)
+        if self.spotter.holds:
+            return overlap < HELD or shows_more
+        is_strong = arrival is not None and proposal.score >= self.spotter.least_score
+        return is_strong and (overlap < AGREE or shows_more)
+
+    def _sighted(self, leg: Leg, frame: int) -> None:
+        if arrival := self._arrivals.get(leg):
             arrival.frame, arrival.sightings = frame, arrival.sightings + 1
-        return arrival
 
     def _restart(self, leg: Leg, image: Image, box: Box) -> None:
         leg.restart(self._recipe, image, box)

@@ -86,11 +86,9 @@ class HybridLocator:
 
     def _look_is_due(self, flow: Carried) -> bool:
         settings = self._settings
-        gap = (
-            settings.longest_gap
-            * min(1, flow.box.side / SMALL) ** 2
-            * (1 if self._confidence > SURE else 0.4)
-        )
+        gap = settings.longest_gap * min(1, flow.box.side / SMALL) ** 2
+        if self._confidence <= SURE:
+            gap *= 0.4
         if flow.disagreement > URGENT or (self._since_look >= gap and flow.change > STILL):
             return True
         is_doubtful = flow.disagreement > settings.most_disagreement or flow.change > settings.most_change
