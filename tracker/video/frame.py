@@ -39,7 +39,11 @@ class Converter:
     def bgr(self, stored: av.VideoFrame, width: int, height: int) -> Image:
         size = self._unturned(width, height)
         converted = self._to_bgr.reformat(_without_hdr(stored, size), *size, "bgr24", threads=1)
-        return self._upright(converted.to_ndarray())
+        pixels = converted.to_ndarray()
+        if stored.interlaced_frame and len(pixels) == stored.height:
+            # Its two fields are two moments, and would comb whatever moves.
+            pixels = pixels[::2].repeat(2, axis=0)[: stored.height]
+        return self._upright(pixels)
 
     def planes(self, stored: av.VideoFrame, width: int, height: int) -> Planes:
         size = self._unturned(width, height)
