@@ -3,6 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tracker.boxes import Box
+
+VOTING_OVERLAP = 0.6
+
 
 def iou(first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
     """Intersection over union, broadcast over all but the last axis."""
@@ -20,3 +24,9 @@ def suppress(boxes: NDArray, scores: NDArray, most_overlap: float) -> list[int]:
         kept.append(int(best))
         waiting = waiting[iou(boxes[best], boxes[waiting]) <= most_overlap]
     return kept
+
+
+def vote(boxes: NDArray, best: int | np.integer, weights: NDArray) -> Box:
+    """The weighted mean of the boxes that agree with the `best` row."""
+    votes = (iou(boxes, boxes[best]) > VOTING_OVERLAP) * weights
+    return Box(*(votes @ boxes / votes.sum()).tolist())

@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.boxes import Box
 from tracker.features.crops import crop
-from tracker.features.overlap import iou, suppress
+from tracker.features.overlap import suppress, vote
 from tracker.network.heads import PATCH, detect
 from tracker.network.kinds import VOC_KINDS
 from tracker.results import Detection, Image
@@ -44,7 +44,7 @@ def _find_in(frame: Image, view: Box, cells: int, wanted: np.ndarray) -> Iterato
     rows = np.flatnonzero((best > LEAST_SCORE) & (best > 0.7 * scores.max(axis=1)))
     boxes, scores, best = boxes[rows], scores[rows] * wanted, best[rows]
     for row in suppress(boxes, best, SAME_OBJECT):
-        box = Box(*np.average(boxes, axis=0, weights=(iou(boxes, boxes[row]) > 0.6) * best**2).tolist())
+        box = vote(boxes, row, best**2)
         box = box.resized(*(max(side**2 - SPREAD**2, (0.6 * side) ** 2) ** 0.5 for side in box[2:]))
         box = box.scaled(view.w / width, view.h / height).moved(view.x, view.y).intersection(view)
         if min(box.w, box.h) >= 2:

@@ -93,7 +93,7 @@ def load_bank(path: Path) -> Bank:
             dict(zip(kinds, stored["thresholds"].tolist(), strict=True)),
             tuple(Part(int(start), int(stop), float(weight)) for start, stop, weight in stored["parts"]),
             float(stored["temperature"]),
-            stored["linear"].astype(np.float32) if np.size(stored.get("linear", [])) else None,
-            float(stored.get("contrast", 0)),
-            float(stored.get("least_chance", 0)),
+            stored["linear"].astype(np.float32) if stored["linear"].size else None,
+            float(stored["contrast"]),
+            float(stored["least_chance"]),
         )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tracker.boxes import Box
 from tracker.features.crops import crop
-from tracker.features.overlap import iou
+from tracker.features.overlap import iou, vote
 from tracker.methods.hybrid.settings import HybridSettings
 from tracker.network.heads import GREY, PATCH, match, template_tokens
 from tracker.results import Floats, Image
@@ -19,7 +19,6 @@ TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
 BLANK = 4  # grey levels; in a region with less contrast the network would only find its edges
 IDENTITY_WEIGHT = 0.3
 RESHAPING_COST = 0.3
-VOTING_OVERLAP = 0.6
 
 
 class Look(NamedTuple):
@@ -83,8 +82,7 @@ class Matcher:
         prior = np.exp(steadiness * iou(boxes, guess) - RESHAPING_COST * reshaping)
         prior *= (scores[:, 1] + 0.01) ** IDENTITY_WEIGHT
         best = (scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior).argmax()
-        votes = (iou(boxes, boxes[best]) > VOTING_OVERLAP) * (scores[:, 0] ** 2 + 1e-9)
-        box = Box(*(votes @ boxes / votes.sum()).tolist())
+        box = vote(boxes, best, scores[:, 0] ** 2 + 1e-9)
         return Look(self._margins.add(box), *scores[best].tolist())
 
     def _template(self, frame: Image, box: Box) -> tuple[Floats, NDArray]:

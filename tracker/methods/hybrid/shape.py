@@ -9,7 +9,7 @@ import numpy as np
 
 from tracker.boxes import Box
 from tracker.features.crops import crop
-from tracker.features.overlap import iou
+from tracker.features.overlap import iou, vote
 from tracker.network.heads import GREY, PATCH, detect
 from tracker.network.kinds import VOC_KINDS
 from tracker.results import Image
@@ -48,4 +48,4 @@ def _detect_round(frame: Image, box: Box, columns: list[int]) -> Box | None:
     best = (scores * iou(boxes, box) ** 0.25).argmax()
     if scores[best] < LEAST_SCORE:
         return None
-    return Box(*np.average(boxes, axis=0, weights=(iou(boxes, boxes[best]) > 0.6) * scores**2).tolist())
+    return vote(boxes, best, scores**2)
