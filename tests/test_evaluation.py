@@ -160,6 +160,7 @@ def test_mistakes_are_named_before_any_tracking(home, tmp_path):
         (DataError, "holds no sequence", home / "theirs", [FAST], {}),
         (DataError, "no sequence could be scored; typo", sequences / "typo", [FAST], {}),
         (DataError, "named after a sequence", sequences, [FAST, Stored("empty", home)], {}),
+        (OptionError, "at least one tracker", sequences, [], {}),
         (OptionError, "two trackers", sequences, [FAST, Stored("FAST", home / "theirs")], {}),
         (OptionError, "unknown setting", sequences, [Variant("x", "structured", settings=(("a", "1"),))], {}),
         (OptionError, "the suites are park, street", sequences, [FAST], {"only": ["otb"]}),

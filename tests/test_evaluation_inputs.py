@@ -70,6 +70,7 @@ def test_any_file_gives_sound_boxes_or_a_clear_error(scratch, content):
         ("x,y,w,h", "not a number"),
         ("1,2,inf,4", "too large"),
         ("1,024\t2\t3\t4", "thousands or decimals"),
+        ("1.024\t2\t3\t4", "thousands or decimals"),
         ("1.024;2,5;3;4", "thousands or decimals"),
         ("", "blank"),
     ],
@@ -78,6 +79,12 @@ def test_a_bad_line_is_named(scratch, line, cause):
     scratch.write_text(f"\n1,2,3,4\n{line}\n1,2,3,4\n")
     with pytest.raises(DataError, match=f"line 3: .*{cause}"):
         read_boxes(scratch)
+
+
+@pytest.mark.parametrize("line", ["1.024,2,3,4", "1.024\t2.5\t3\t4", "1.024;20.000;3;4"])
+def test_a_point_is_a_decimal_mark_where_the_file_shows_it_to_be(scratch, line):
+    scratch.write_text(line)
+    assert read_boxes(scratch)[0, 0] == pytest.approx(0.024)
 
 
 def test_utf_16_is_refused_with_the_cure(scratch):
@@ -122,7 +129,7 @@ def test_each_broken_sequence_is_reported_and_the_rest_are_found(tmp_path):
     broken = {}
     (good,) = find_sequences(tmp_path, broken.__setitem__)
     assert broken.keys() == {"absent at first", "no truth", "bad info"}
-    assert "info.json: attributes" in broken["bad info"]
+    assert "info.json is not valid: attributes" in broken["bad info"]
     with pytest.raises(ClipError, match="has 1 frames, but its ground truth has 2"):
         next(good.images())
     with pytest.raises(DataError, match="first frame"):

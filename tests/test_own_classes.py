@@ -1,3 +1,4 @@
+import json
 import shutil
 import unicodedata
 from pathlib import Path
@@ -63,6 +64,28 @@ def test_a_set_of_format_version_1_opens():
     classes = tracker.load_classes(VERSION_1)
     assert {label: len(pictures) for label, pictures in classes.pictures.items()} == {"flask": 1, "ウサギ": 1}
     assert tracker.track(BOTTLE, FLASK, classes=VERSION_1, stop=5).tracks[0].label == "flask"
+
+
+def test_a_newer_set_asks_for_an_upgrade(tmp_path):
+    with ZipFile(tmp_path / "newer.zip", "w") as archive:
+        archive.writestr("classes.json", json.dumps({"format": "followspot-classes", "version": 2}))
+    with pytest.raises(tracker.DataError, match="version 2; upgrade"):
+        tracker.load_classes(tmp_path / "newer.zip")
+
+
+def test_a_folder_named_like_a_built_in_set_is_not_taken_for_it(tmp_path):
+    result = tracker.track(BOTTLE, FLASK, classes=shutil.copytree(FOLDER, tmp_path / "hands"), stop=4)
+    assert [event.kind for event in result.relabelled(1, "jug", 2).events] == ["changes label"]
+
+
+def test_any_name_is_saved_to_open_again_or_is_refused_at_once(tmp_path):
+    pictures, latin_1 = [FOLDER / "flask/1.jpg"], b"caf\xe9".decode(errors="surrogateescape")
+    saved = tracker.save_classes(
+        tracker.classes_from_pictures({latin_1: pictures}, latin_1), tmp_path / "a.zip"
+    )
+    assert list(tracker.load_classes(saved).kinds) == ["caf?"]
+    with pytest.raises(tracker.DataError, match="at most 255 characters"):
+        tracker.classes_from_pictures({"x" * 256: pictures})
 
 
 def test_an_empty_class_and_a_broken_picture_are_named(tmp_path):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tracker.errors import DataError
 from tracker.files import whole_file
+from tracker.text import read_text
 
 Boxes = NDArray[np.float64]  # 0-based x, y, w, h for each frame; a row of NaN where there is no box
 
@@ -18,22 +19,13 @@ HEADINGS = (("x", "left"), ("y", "top"), ("w", "width"), ("h", "height"))
 LARGEST = 1e9  # beyond any picture, yet safe to multiply
 
 
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise DataError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise DataError(f"cannot read {path}: {error.strerror}") from None
-
-
 def read_boxes(path: Path) -> Boxes:
     """A line of zeros or NaN, or any box without an area, means that there is none on that frame."""
-    lines = [(number, line.strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
+    text = read_text(path)
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
     # Blank lines at either end are harmless. One in the middle might or might not stand for a frame.
     filled = [number for number, line in lines if line.strip(',;" \t')]
-    continental = any(";" in line or ("," in line and _is_spaced(line)) for _, line in lines)
-    thousands_marks, rows = ",." if continental else ",", []
+    thousands_marks, rows = _thousands_marks(text), []
     for number, line in lines[filled[0] - 1 : filled[-1]] if filled else []:
         try:
             cells = _cells(line)
@@ -49,6 +41,13 @@ def read_boxes(path: Path) -> Boxes:
 def write_boxes(path: Path, boxes: Boxes) -> None:
     with whole_file(path) as scratch:
         np.savetxt(scratch, boxes + ORIGIN, fmt="%.3f", delimiter=",")
+
+
+def _thousands_marks(text: str) -> str:
+    """A point may be one too, unless commas split the cells or some number shows it to be a decimal mark."""
+    splits_otherwise = any(";" in line or _is_spaced(line) for line in text.split("\n"))
+    is_decimal = any(not re.fullmatch(r"[1-9]\.\d{3}", one) for one in re.findall(r"\d*\.\d+", text))
+    return ",." if splits_otherwise and not is_decimal else ","
 
 
 def _is_spaced(line: str) -> bool:

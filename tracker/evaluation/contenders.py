@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -77,7 +77,9 @@ def _plain(name: str) -> str:
 Contender = Variant | Stored
 
 
-def check_names(contenders: Iterable[Contender]) -> None:
+def check_contenders(contenders: Collection[Contender]) -> None:
+    if not contenders:
+        raise OptionError("give at least one tracker to evaluate")
     taken = set()
     for contender in contenders:
         name, folder = contender.name, file_name(contender.name).casefold()

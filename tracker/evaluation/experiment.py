@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.cores import available_cores
 from tracker.errors import DataError, OptionError, TrackerError
-from tracker.evaluation.contenders import Contender, Stored, Variant, check_names
+from tracker.evaluation.contenders import Contender, Stored, Variant, check_contenders
 from tracker.evaluation.folders import make_folder
 from tracker.evaluation.metrics import label_accuracy, score
 from tracker.evaluation.one_pass import run_sequence
@@ -34,7 +34,7 @@ def evaluate(
 ) -> Evaluation:
     """`only` names the suites and sequences to use. Finished runs are kept under `output`."""
     contenders = tuple(contenders)
-    check_names(contenders)
+    check_contenders(contenders)
     digests = {one: recipe_digest(one.recipe) for one in contenders if isinstance(one, Variant)}
     tally = _Tally()
     sequences = _chosen(find_sequences(folder, tally.skip), only, tally.skipped)
@@ -97,11 +97,8 @@ class _Tally:
                     )
 
     def add_run(self, job: Job, run: SavedRun) -> None:
-        truth, category, classes = (
-            job.sequence.truth,
-            job.sequence.category,
-            job.variant.recipe.class_set.kinds,
-        )
+        truth, category = job.sequence.truth, job.sequence.category
+        classes = job.variant.recipe.class_set.kinds
         figures = Figures(
             score(run.refined, truth),
             score(run.causal, truth),

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.features.overlap import iou
-from tracker.recognition.class_sets import BASIC, VOC_KINDS
+from tracker.network.kinds import VOC_KINDS
+from tracker.recognition.class_sets import BASIC
 from tracker.results import OTHER, Observation
 
 OVERLAPS = np.linspace(0, 1, 21)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from tracker.errors import ClipError, DataError
 from tracker.evaluation import otb
-from tracker.evaluation.box_files import Boxes, read_boxes, read_text
+from tracker.evaluation.box_files import Boxes, read_boxes
 from tracker.results import Image
+from tracker.schemas import parse_json
+from tracker.text import read_text
 from tracker.video.reading import open_clip
 
 TRUTH_NAME = re.compile(r"groundtruth_rect(?:\.(\d+))?\.txt")
@@ -119,8 +121,4 @@ def _load(name: str, truth_file: Path) -> Sequence:
 
 
 def _read_info(path: Path) -> Info:
-    try:
-        return Info.model_validate_json(read_text(path)) if path.exists() else Info()
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise DataError(": ".join(map(str, [path, *first["loc"], first["msg"]]))) from None
+    return parse_json(Info, read_text(path), str(path), "valid") if path.exists() else Info()

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tracker.boxes import Box
-from tracker.errors import DataError
 from tracker.results import Event, EventKind, Keyframe, Observation, Record, State, Target, Track
+from tracker.schemas import parse_json
+from tracker.text import read_text
 
 Position = Annotated[float, Field(ge=-1e6, le=1e6)]
 Length = Annotated[float, Field(gt=0, le=1e6)]
@@ -50,7 +51,7 @@ class SavedTrack(_Saved):
     id: Positive
     target: SavedTarget
     start: Number
-    observations: list[SavedObservation]
+    observations: Annotated[list[SavedObservation], Field(min_length=1)]
 
     def restored(self) -> Track:
         keyframes = tuple(Keyframe(key.frame, Box(*key.box)) for key in self.target.keyframes)
@@ -113,18 +114,7 @@ def write_json(record: Record, path: Path) -> None:
 
 
 def read_json(path: Path) -> Record:
-    try:
-        saved = SavedFile.model_validate_json(path.read_text(encoding="utf-8-sig")).result
-    except OSError as error:
-        raise DataError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise DataError(f"{path.name} is not a saved result: it is not UTF-8 text") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["loc"] == ("version",) and isinstance(first["input"], int):
-            raise DataError(f"{path.name} has format version {first['input']}; upgrade Followspot") from error
-        place = ".".join(map(str, first["loc"])) or "the file"
-        raise DataError(f"{path.name} is not a saved result: {place}: {first['msg']}") from error
+    saved = parse_json(SavedFile, read_text(path), path.name, "a saved result").result
     return Record(
         **saved.model_dump(exclude={"tracks", "events"}),
         tracks=tuple(track.restored() for track in saved.tracks),

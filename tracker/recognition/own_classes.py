@@ -9,16 +9,19 @@ from typing import Annotated, Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import cv2
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from tracker.errors import ClipError, DataError
 from tracker.files import PathLike, whole_file
-from tracker.recognition.class_sets import ClassSet
+from tracker.recognition.class_sets import BUILT_IN, ClassSet
 from tracker.results import OTHER, UNKNOWN, Image
+from tracker.schemas import parse_json
+from tracker.text import one_line
 from tracker.video.pictures import picture_paths, read_picture
 
 CROP_SIDE = 256  # pictures are kept at most this large; no describer looks at more
 MOST_CLASSES, MOST_PICTURES = 100, 2000
+LONGEST_NAME = 255  # as for a folder
 LARGEST_ENTRY = 1_000_000  # bytes
 MANIFEST = "classes.json"
 
@@ -26,8 +29,8 @@ MANIFEST = "classes.json"
 class Manifest(BaseModel):
     format: Literal["followspot-classes"]
     version: Literal[1]
-    name: Annotated[str, Field(max_length=255)]
-    classes: dict[Annotated[str, Field(max_length=255)], list[str]]  # the zip's entries, by label
+    name: Annotated[str, Field(max_length=LONGEST_NAME)]
+    classes: dict[Annotated[str, Field(max_length=LONGEST_NAME)], list[str]]  # the zip's entries, by label
 
 
 def load_classes(path: PathLike) -> ClassSet:
@@ -59,7 +62,10 @@ def classes_from_pictures(paths: Mapping[str, Sequence[PathLike]], name: str = "
     """A class set from picture files, by label."""
     _check_counts(paths)
     try:
-        pictures = {x: [_kept(read_picture(Path(p), f"{x}/{Path(p).name}")) for p in paths[x]] for x in paths}
+        pictures = {
+            label: [_shrunk(read_picture(file, f"{label}/{file.name}")) for file in map(Path, files)]
+            for label, files in paths.items()
+        }
     except ClipError as error:
         raise DataError(str(error)) from error
     return _class_set(name, pictures)
@@ -75,7 +81,7 @@ def _read_folder(folder: Path) -> ClassSet:
 def _read_file(path: Path) -> ClassSet:
     try:
         with ZipFile(path) as archive:
-            manifest = Manifest.model_validate_json(_entry(archive, MANIFEST))
+            manifest = parse_json(Manifest, _entry(archive, MANIFEST), path.name, "a saved class set")
             _check_counts(manifest.classes)
             pictures = {
                 label: [
@@ -83,11 +89,6 @@ def _read_file(path: Path) -> ClassSet:
                 ]
                 for label, entries in manifest.classes.items()
             }
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["loc"] == ("version",) and isinstance(first["input"], int):
-            raise DataError(f"{path.name} has format version {first['input']}; upgrade Followspot") from error
-        raise DataError(f"{path.name} is not a saved class set: {first['msg']}") from error
     except (BadZipFile, KeyError, ValueError, RuntimeError, EOFError, zlib.error) as error:
         raise DataError(f"{path.name} is not a saved class set, or it is damaged") from error
     return _class_set(manifest.name, pictures)
@@ -114,7 +115,7 @@ def _check_counts(classes: Mapping[str, Sequence[object]]) -> None:
         raise DataError(f"a class set has at most {MOST_CLASSES} classes and {MOST_PICTURES} pictures")
 
 
-def _kept(picture: Image) -> Image:
+def _shrunk(picture: Image) -> Image:
     scale = min(1, CROP_SIDE / max(picture.shape))
     size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA).astype(picture.dtype)
@@ -122,10 +123,12 @@ def _kept(picture: Image) -> Image:
 
 def _class_set(name: str, pictures: Mapping[str, list[Image]]) -> ClassSet:
     # macOS stores accents apart from their letters.
-    named = {
-        " ".join(unicodedata.normalize("NFC", label).split()): crops for label, crops in pictures.items()
-    }
+    named = {one_line(unicodedata.normalize("NFC", label)): crops for label, crops in pictures.items()}
     if len(named) < len(pictures) or named.keys() & {"", OTHER, UNKNOWN}:
         raise DataError(f"each class needs a name of its own, and not {OTHER!r} or {UNKNOWN!r}")
-    # The prefix keeps a user's "dog" apart from the bank's.
-    return ClassSet(name, {label: (f"own {label}",) for label in named}, pictures=named)
+    if max(map(len, [name, *named])) > LONGEST_NAME:
+        raise DataError(f"the name of a class, or of a set, has at most {LONGEST_NAME} characters")
+    # The prefix keeps a user's "hands" apart from the built-in set, and their "dog" from the bank's.
+    name = one_line(name)
+    kinds = {label: (f"own {label}",) for label in named}
+    return ClassSet(f"own {name}" if name in BUILT_IN else name, kinds, pictures=named)
