@@ -68,6 +68,22 @@ def test_mistakes_in_an_edit_are_named(result, tmp_path):
         tracker.load(tmp_path / "result.json").render(tmp_path / "out.mp4")
 
 
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [
+        (lambda _: tracker.track(PEDESTRIANS, start=1.5), "start"),
+        (lambda _: tracker.track(PEDESTRIANS, stop=3.0), "stop"),
+        (lambda _: tracker.track(PEDESTRIANS, most_targets=0), "most_targets"),
+        (lambda _: tracker.detect(PEDESTRIANS, 1.5), "frame"),
+        (lambda result: result.relabelled(1, "hare", 0.5), "start"),
+        (lambda result: result.render(result.clip.path.with_stem("out"), lines=-5), "lines"),
+    ],
+)
+def test_a_number_that_is_fractional_or_too_small_is_named(result, call, argument):
+    with pytest.raises(tracker.OptionError, match=f"{argument} must be a whole number"):
+        call(result)
+
+
 def test_a_result_of_format_version_1_opens_whole(tmp_path):
     loaded = tracker.load(VERSION_1, PEDESTRIANS)
     assert [track.title for track in loaded.tracks] == ["Zoë", "car 2"]
@@ -80,6 +96,14 @@ def test_a_byte_order_mark_is_fine_and_a_newer_version_asks_for_an_upgrade(tmp_p
     (tmp_path / "newer.json").write_text(json.dumps(json.loads(VERSION_1.read_text()) | {"version": 2}))
     with pytest.raises(tracker.DataError, match="version 2; upgrade"):
         tracker.load(tmp_path / "newer.json")
+
+
+def test_a_saved_track_without_frames_is_refused(tmp_path):
+    content = json.loads(VERSION_1.read_text(encoding="utf-8"))
+    content["result"]["tracks"][1] |= {"start": 1, "observations": []}
+    (tmp_path / "empty.json").write_text(json.dumps(content))
+    with pytest.raises(tracker.DataError, match=r"tracks\.1\.observations"):
+        tracker.load(tmp_path / "empty.json")
 
 
 shares, sides = st.floats(0, 1), st.floats(0.01, 9000)

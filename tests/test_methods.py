@@ -5,6 +5,7 @@ import pytest
 
 import tracker
 from tests.clips import PEDESTRIANS, WALKER, gliding, mean_iou, street
+from tests.odd_clips import BOXES, ODD
 from tracker import Box, State
 from tracker.features.crops import crop, grey
 from tracker.methods.registry import EFFORTS, METHODS
@@ -20,9 +21,8 @@ def run(method, images, box, classes="none"):
 
 @pytest.mark.parametrize("effort", EFFORTS)
 def test_it_follows_and_names_a_real_walker(method, effort):
-    track = tracker.track(PEDESTRIANS, WALKER, method=method, classes="basic", effort=effort, stop=16).tracks[
-        0
-    ]
+    result = tracker.track(PEDESTRIANS, WALKER, method=method, classes="basic", effort=effort, stop=16)
+    track = result.tracks[0]
     assert track.at(15).box.iou(Box(339, 196, 34, 86)) > 0.5
     assert {seen.label for seen in track.observations} == {"person"}
 
@@ -56,6 +56,19 @@ def test_an_awkward_box_moves_with_the_picture(method, box):
     assert 0.4 < seen[-1].box.area / expected.area < 2.5
 
 
+def test_a_typed_box_is_read_as_meant(method):
+    images = list(gliding([START, START.moved(3, 0)]))
+    assert run(method, images, " [130, 90 44, 52] ") == run(method, images, START)
+
+
+@pytest.mark.parametrize(("box", "cause"), [((130, 90, 0, 52), "empty"), ((130, np.nan, 44, 52), "finite")])
+def test_a_box_with_no_area_or_with_nan_is_refused(method, box, cause):
+    with pytest.raises(tracker.BoxError, match=cause):
+        run(method, [street()], box)
+    with pytest.raises(tracker.BoxError, match=cause):
+        tracker.track(PEDESTRIANS, box, method=method)
+
+
 @pytest.mark.parametrize("level", [0, 200], ids=["black", "flat"])
 def test_a_textureless_target(method, level):
     boxes = [START.moved(3 * n, n) for n in range(15)]
@@ -65,6 +78,14 @@ def test_a_textureless_target(method, level):
 def test_a_box_drawn_one_frame_late(method):
     boxes = [START.moved(4 * n, 0) for n in range(15)]
     assert mean_iou(run(method, gliding(boxes), boxes[1]), boxes) > 0.65
+
+
+@pytest.mark.parametrize("slip", [0, 1], ids=["its own frame", "the frame after"])
+def test_a_box_drawn_after_seeking_in_a_variable_rate_clip(method, slip, tmp_path):
+    odd = next(odd for odd in ODD if odd.name == "variable-rate.mp4")
+    boxes = [BOXES[n] for n in odd.kept]
+    result = tracker.track(odd.write(tmp_path), boxes[12], frame=12 + slip, method=method, classes="none")
+    assert mean_iou(result.tracks[0].observations, boxes) > (0.5 if slip else 0.75)
 
 
 def test_black_frames_lose_the_target_until_it_returns(method):
@@ -118,6 +139,8 @@ def test_update_names_what_is_wrong_with_a_frame(method):
     with pytest.raises(tracker.OptionError, match="init"):
         live.update(street())
     live.init(street(), START)
+    with pytest.raises(tracker.BoxError):
+        live.init(street()[:50], START)  # which must leave it as it was
     for frame, cause in ((street()[:100], "320 x 100"), (street() / 255, "uint8"), (None, "None")):
         with pytest.raises(tracker.ClipError, match=cause):
             live.update(frame)

@@ -20,8 +20,9 @@ from tracker import Box, Keyframe, Observation, State, Target, Track
 from tracker.api.result import Result
 from tracker.output import tables
 from tracker.output.lettering import text_mask
+from tracker.output.looks import LOOKS
 from tracker.output.palette import colour_of
-from tracker.results import ABSENT, Record
+from tracker.results import ABSENT, Inside, Record
 
 BOXES = [Box(60.5 + 4 * n, 100, 60, 70) for n in range(12)]
 STILL = Box(220, 30, 60, 50)
@@ -104,6 +105,18 @@ def test_the_crop_fills_its_middle_with_the_target(result, tmp_path):
     assert np.abs(middle - target).mean() < 15
 
 
+@pytest.mark.parametrize("size", [(4, 4), (2, 300), (300, 2)], ids=str)
+def test_every_look_can_be_drawn_on_a_sliver(result, tmp_path, size):
+    clip = tracker.open_clip(write_clip(tmp_path / "sliver.mp4", [np.zeros((*size[::-1], 3), np.uint8)]))
+    seen = Observation(
+        Box(0, 0, 2, 2), State.TRACKED, 1, "dog", 1, Inside(picture=np.zeros((9, 9, 3), np.uint8))
+    )
+    track = replace(result.tracks[0], observations=(seen,))
+    record = replace(result.record, width=size[0], height=size[1], times=(0,), tracks=(track,))
+    for look in LOOKS:
+        assert frame_of(Result(record, clip), tmp_path, 0, look).shape[1::-1] == size
+
+
 def test_a_gif_keeps_the_clips_pace(result, tmp_path):
     assert tracker.open_clip(result.render(tmp_path / "out.gif")).duration == pytest.approx(0.48, abs=0.1)
 
@@ -114,7 +127,8 @@ def test_labels_are_drawn_in_any_script(letter):
 
 
 def test_methods_are_compared_side_by_side(result, tmp_path):
-    comparison = tracker.compare(result.clip.path, BOXES[0], methods=["hybrid", "structured"])
+    comparison = tracker.compare(result.clip.path, targets=iter(BOXES[:1]), methods=["hybrid", "structured"])
+    assert [one.tracks[0].at(0).box for one in comparison.results.values()] == [pytest.approx(BOXES[0])] * 2
     assert list(comparison.speeds) == ["hybrid", "structured"]
     assert tracker.open_clip(comparison.render(tmp_path / "out.mp4")).width == 640
 

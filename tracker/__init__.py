@@ -54,3 +54,7 @@ def __getattr__(name: str) -> object:
         if found := getattr(import_module(f"tracker.{home}"), name, None):
             return found
     raise AttributeError(f"module 'tracker' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

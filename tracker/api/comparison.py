@@ -1,7 +1,7 @@
 """The same clip and targets through several methods."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from tracker.errors import OptionError
 from tracker.files import PathLike
 from tracker.methods.registry import METHODS, load_method
 from tracker.output.rendering import render_side_by_side
-from tracker.results import OnProgress
+from tracker.results import OnProgress, Target
 from tracker.video.reading import open_clip
 
 
@@ -34,16 +34,24 @@ class Comparison:
 
 
 def compare(
-    clip: PathLike, box: BoxLike | None = None, *, methods: Sequence[str] = tuple(METHODS), **options: Any
+    clip: PathLike,
+    box: BoxLike | None = None,
+    *,
+    targets: Iterable[Target | BoxLike] = (),
+    methods: Sequence[str] = tuple(METHODS),
+    **options: Any,
 ) -> Comparison:
     """`options` are those of `track`."""
-    if not [load_method(name) for name in methods]:
+    if not methods:
         raise OptionError("give at least one method to compare")
+    for name in methods:
+        load_method(name)  # a slip in the last name must not waste the first run
+    targets = tuple(targets)  # an iterator would serve the first method alone
     results, speeds = {}, {}
     for name in dict.fromkeys(methods):
         # Loading models and compiling kernels would count against a method on a short clip.
         warm_up(name)
         began = time.perf_counter()
-        results[name] = track(clip, box, method=name, **options)
+        results[name] = track(clip, box, targets=targets, method=name, **options)
         speeds[name] = len(results[name].record.frames) / (time.perf_counter() - began)
     return Comparison(clip, results, speeds)

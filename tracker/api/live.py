@@ -26,8 +26,8 @@ class LiveTracker:
 
     def init(self, frame: ArrayLike, box: BoxLike) -> Observation:
         image = _as_bgr(frame)
-        self._size = image.shape[1], image.shape[0]
-        self._loop = Loop(self._recipe, image, visible_box(box, *self._size))
+        size = image.shape[1], image.shape[0]
+        self._loop, self._size = Loop(self._recipe, image, visible_box(box, *size)), size
         return self._loop.first.seen
 
     def update(self, frame: ArrayLike) -> Observation:
@@ -67,5 +67,7 @@ def _as_bgr(frame: ArrayLike) -> Image:
 def warm_up(method: str = DEFAULT_METHOD) -> None:
     """Load a method's models and compile its kernels now, so that the first real clip does not wait."""
     live = create(method)
-    for frame in open_clip(ASSETS / "examples/pedestrians.mp4").frames(0, 6):
-        live.update(frame.bgr()) if frame.number else live.init(frame.bgr(), (252, 218, 34, 90))
+    first, *rest = (frame.bgr() for frame in open_clip(ASSETS / "examples/pedestrians.mp4").frames(0, 6))
+    live.init(first, (252, 218, 34, 90))
+    for image in rest:
+        live.update(image)

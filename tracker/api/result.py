@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from numbers import Integral
 from pathlib import Path
 
-from tracker.boxes import BoxLike, visible_box
+from tracker.api.checks import check_whole_numbers, checked_keyframe, checked_name
+from tracker.boxes import BoxLike
 from tracker.errors import ClipError, OptionError
 from tracker.files import PathLike, whole_file
 from tracker.methods.recipe import Recipe
 from tracker.output import labelling, rendering, tables
 from tracker.output.formats import FORMATS, format_of
 from tracker.output.looks import Style
-from tracker.results import Event, Keyframe, OnProgress, Record, Track
+from tracker.results import Event, OnProgress, Record, Track
 from tracker.scene.events import with_events
 from tracker.scene.following import correct
 from tracker.video.clip import Clip
 from tracker.video.reading import open_clip
-
-LONGEST_NAME = 200
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,6 +55,7 @@ class Result:
         on_progress: OnProgress | None = None,
     ) -> Path:
         """Write an MP4 or a GIF. `lines=1080` shrinks it to 1080p; `Style` explains `focus`."""
+        check_whole_numbers(2, lines=lines)
         rendering.render(self.record, self._source, path, Style(look, focus, captions), lines, on_progress)
         return Path(path)
 
@@ -101,6 +100,7 @@ class Result:
 
     def relabelled(self, track_id: int, label: str, start: int = 0, stop: int | None = None) -> Result:
         """With the user's own label for a target, on the frames from `start` up to `stop`."""
+        check_whole_numbers(0, start=start, stop=stop)
         track, label = self.record.track(track_id), checked_name(label)
         frames = range(
             max(start, track.start), track.frames.stop if stop is None else min(stop, track.frames.stop)
@@ -139,16 +139,3 @@ def load(path: PathLike, clip: PathLike | None = None) -> Result:
             f"the result is of {record.clip_name} ({shape(*needs)}), not of {source.name} ({shape(*has)})"
         )
     return Result(record, source)
-
-
-def checked_keyframe(frame: int, box: BoxLike, clip: Clip, span: range) -> Keyframe:
-    if not isinstance(frame, Integral) or frame not in span:
-        raise OptionError(f"a box is on frame {frame}, but the frames are {span.start} to {span[-1]}")
-    return Keyframe(int(frame), visible_box(box, clip.width, clip.height))
-
-
-def checked_name(name: str) -> str:
-    """On one line, and fit to store."""
-    if len(name) > LONGEST_NAME:
-        raise OptionError(f"a name or a label has at most {LONGEST_NAME} characters; got {len(name)}")
-    return " ".join(name.encode(errors="replace").decode().split())

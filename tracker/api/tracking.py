@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from tracker.api.result import Result, checked_keyframe, checked_name
+from tracker.api.checks import check_whole_numbers, checked_span, checked_target
+from tracker.api.result import Result
 from tracker.boxes import BoxLike
-from tracker.errors import NothingFoundError, OptionError
+from tracker.errors import NothingFoundError
 from tracker.files import PathLike
 from tracker.methods.recipe import Classes, Recipe
 from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD
@@ -13,7 +14,6 @@ from tracker.scene.arrivals import Arrivals
 from tracker.scene.events import with_events
 from tracker.scene.following import follow
 from tracker.scene.spotters import find_objects, spotter_for
-from tracker.video.clip import Clip
 from tracker.video.reading import open_clip
 
 
@@ -39,13 +39,14 @@ def track(
     `auto` is "detect" or "motion", and adds what it finds, up to `most_targets` at a time.
     With no box, target or `auto`, it detects.
     """
+    check_whole_numbers(1, most_targets=most_targets)
     source = open_clip(clip)
-    span = _span(source, start, stop)
+    span = checked_span(source, start, stop)
     given = [*([] if box is None else [box]), *targets]
-    drawn = [_checked_target(one, start if frame is None else frame, source, span) for one in given]
+    drawn = [checked_target(one, start if frame is None else frame, source, span) for one in given]
     recipe = Recipe.choose(method, classes, effort, settings)
     finds, arrivals = bool(auto or not drawn), None
-    if finds or recipe.class_set.morphing:
+    if finds or recipe.class_set.morphing:  # a drawn hand, too, is held to its patch of skin
         spotter = spotter_for(auto or "detect", recipe, source, span)
         arrivals = Arrivals(spotter, recipe, source, span, len(drawn) + 1, most_targets if finds else 0)
     tracks, span = follow(source, span, recipe, drawn, arrivals, on_progress)
@@ -74,22 +75,5 @@ def detect(
     clip: PathLike, frame: int = 0, *, method: str = DEFAULT_METHOD, classes: Classes = "voc"
 ) -> list[Detection]:
     """Objects of the chosen classes on one frame, best first."""
+    check_whole_numbers(0, frame=frame)
     return find_objects(Recipe.choose(method, classes), open_clip(clip).image(frame))
-
-
-def _span(clip: Clip, start: int, stop: int | None) -> range:
-    span = range(start, len(clip) if stop is None else min(stop, len(clip)))
-    if start < 0 or not span:
-        raise OptionError(
-            f"start={start} and stop={stop} leave no frames; the clip's are 0 to {len(clip) - 1}"
-        )
-    return span
-
-
-def _checked_target(given: Target | BoxLike, frame: int, clip: Clip, span: range) -> Target:
-    if not isinstance(given, Target):
-        return Target((checked_keyframe(frame, given, clip, span),))
-    keyframes = {key.frame: checked_keyframe(key.frame, key.box, clip, span) for key in given.keyframes}
-    if len(keyframes) < max(1, len(given.keyframes)):
-        raise OptionError("a target needs at least one keyframe, and at most one on each frame")
-    return Target(tuple(keyframes[number] for number in sorted(keyframes)), checked_name(given.name))

@@ -18,18 +18,21 @@ INNER_COLOUR, OUTER_COLOUR, POINT_COLOUR = (80, 230, 80), (80, 140, 255), (255, 
 
 
 class Annotator:
-    """Draws one frame of a record."""
+    """Draws one frame of a record: every target on it, or `only` one."""
 
-    def __init__(self, record: Record, canvas: Canvas, frame: int) -> None:
+    def __init__(self, record: Record, canvas: Canvas, frame: int, only: Track | None = None) -> None:
         self._record, self._canvas, self._frame = record, canvas, frame
-        seen = ((track, track.at(frame)) for track in record.tracks)
-        self.visible = [(track, one, self.placed(one.box)) for track, one in seen if one.box]
+        seen = ((track, track.at(frame)) for track in ([only] if only else record.tracks))
+        self._visible = [(track, one, self.placed(one.box)) for track, one in seen if one.box]
 
     def placed(self, box: Box) -> Box:
         return box.scaled(self._canvas.width / self._record.width, self._canvas.height / self._record.height)
 
+    def spotlight(self) -> None:
+        self._canvas.dim_outside([box for _, _, box in self._visible])
+
     def boxes(self) -> None:
-        for track, seen, box in self.visible:
+        for track, seen, box in self._visible:
             if seen.inside:
                 self._workings(seen.inside, track)
             undecided = seen.label == UNKNOWN and self._record.classes != "none"
@@ -41,7 +44,7 @@ class Annotator:
     def chips(self) -> None:
         """Each sits on its box, or hangs below it if another is in the way."""
         line, placed = self._canvas.line, list[Box]()
-        for track, seen, box in self.visible:
+        for track, seen, box in self._visible:
             if text := self._chip_text(track, seen):
                 width, height = self._canvas.chip_size(text)
                 above = Box(box.x - line / 2, box.y - line - height, width, height)
@@ -52,7 +55,7 @@ class Annotator:
 
     def trails(self) -> None:
         frames = self._recent_frames(TRAIL_SECONDS)
-        for track, _, _ in self.visible:
+        for track, _, _ in self._visible:
             path = [self.placed(box).centre if (box := track.at(frame).box) else None for frame in frames]
             steps = enumerate(pairwise(path), 2)
             lines = [(start, end, age / len(path)) for age, (start, end) in steps if start and end]
@@ -92,5 +95,5 @@ class Annotator:
         if inside.points is not None:
             points = [self.placed(Box(x, y, 0, 0)).centre for x, y in inside.points.tolist()]
             canvas.strokes([(point, point, 1.0) for point in points], POINT_COLOUR)
-        if inside.picture is not None and track is self.visible[0][0]:
+        if inside.picture is not None and track is self._visible[0][0]:
             canvas.inset(inside.picture, canvas.font_size / 2, canvas.font_size / 2, canvas.height / 4)

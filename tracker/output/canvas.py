@@ -89,7 +89,8 @@ class Canvas:
         """Darken all but a soft pool of light round each box."""
         coarse = 8  # the pools are smooth, so they are worked out on a small grid
         xs, ys = (
-            np.arange(0.5, side / coarse, dtype=np.float32) * coarse for side in (self.width, self.height)
+            np.arange(0.5, max(1, side / coarse), dtype=np.float32) * coarse
+            for side in (self.width, self.height)
         )
         light = np.zeros((len(ys), len(xs)), np.float32)
         for box in boxes:
@@ -103,7 +104,7 @@ class Canvas:
 
     def inset(self, picture: Image, left: float, top: float, side: float) -> None:
         """A small BGR picture, in grey, `side` pixels wide."""
-        size = round(side / 2) * 2, round(side / 2 * picture.shape[0] / picture.shape[1]) * 2
+        size = [max(1, round(x / 2)) * 2 for x in (side, side * picture.shape[0] / picture.shape[1])]
         ink = cv2.resize(np.atleast_3d(picture).mean(axis=2), size, interpolation=cv2.INTER_NEAREST) / 255
         self._paint(int(left) // 2 * 2, int(top) // 2 * 2, np.ones_like(ink), ink, (255, 255, 255))
 
@@ -138,6 +139,8 @@ class Canvas:
 
     def _paint(self, left: int, top: int, opacity: NDArray, ink: NDArray, colour: Colour) -> None:
         """Cover the picture with black by `opacity`, of which `ink` is the colour. All edges are even."""
+        if left >= self.width or top >= self.height:
+            return
         opacity, ink = (mask[: self.height - top, : self.width - left] for mask in (opacity, ink))
         for (plane, step), black, tint in zip(self._steps(), BLACK_YUV, _tints(colour), strict=True):
             if plane is self.planes.u:

@@ -40,15 +40,14 @@ class Painter:
         if self._views:
             return _cropped(frame, self._views[frame.number - record.start], self._size)
         canvas = Canvas(frame.planes(self._size))
-        annotator = Annotator(record, canvas, frame.number)
+        annotator = Annotator(record, canvas, frame.number, self._focus if look == "spotlight" else None)
         if look == "blur":
             for track in record.tracks:
                 for box in [] if track is self._focus else covers(record, track, frame.number):
                     canvas.blur(annotator.placed(box))
             return canvas.planes
         if look == "spotlight":
-            annotator.visible = [one for one in annotator.visible if self._style.focus in (None, one[0].id)]
-            canvas.dim_outside([box for _, _, box in annotator.visible])
+            annotator.spotlight()
         else:
             if look == "trails":
                 annotator.trails()

@@ -36,14 +36,14 @@ def render(
     lines: int | None,
     on_progress: OnProgress | None,
 ) -> None:
-    painter = Painter(record, style, fitted(record, lines or (GIF_LINES if _is_gif(path) else None)))
+    painter = Painter(record, style, _fitted(record, lines or (GIF_LINES if _is_gif(path) else None)))
     _write(path, clip, record.frames, painter, on_progress)
 
 
 def render_side_by_side(
     titled: Sequence[tuple[str, Record]], clip: Clip, path: PathLike, on_progress: OnProgress | None
 ) -> None:
-    size = fitted(titled[0][1], GIF_LINES if _is_gif(path) else SIDE_BY_SIDE_LINES)
+    size = _fitted(titled[0][1], GIF_LINES if _is_gif(path) else SIDE_BY_SIDE_LINES)
     painters = [(title, Painter(record, Style(), size)) for title, record in titled]
 
     def paint(frame: Frame) -> Planes:
@@ -58,7 +58,7 @@ def render_side_by_side(
     _write(path, clip, titled[0][1].frames, paint, on_progress)
 
 
-def fitted(record: Record, lines: int | None) -> tuple[int, int]:
+def _fitted(record: Record, lines: int | None) -> tuple[int, int]:
     """An even size that fits a 16:9 screen of so many lines, turned either way."""
     short, long = sorted((record.width, record.height))
     scale = min(1, lines / short, lines * 16 / 9 / long) if lines else 1

@@ -1,0 +1,50 @@
+"""Checking the arguments of the public calls."""
+
+from numbers import Integral
+
+from tracker.boxes import BoxLike, visible_box
+from tracker.errors import OptionError
+from tracker.results import Keyframe, Target
+from tracker.text import one_line
+from tracker.video.clip import Clip
+
+LONGEST_NAME = 200
+
+
+def check_whole_numbers(least: int, **arguments: int | None) -> None:
+    """An argument that is None was not given."""
+    for name, value in arguments.items():
+        if value is not None and not (isinstance(value, Integral) and value >= least):
+            raise OptionError(f"{name} must be a whole number, {least} or more; got {value!r}")
+
+
+def checked_span(clip: Clip, start: int, stop: int | None) -> range:
+    check_whole_numbers(0, start=start, stop=stop)
+    span = range(start, len(clip) if stop is None else min(stop, len(clip)))
+    if not span:
+        raise OptionError(
+            f"start={start} and stop={stop} leave no frames; the clip's are 0 to {len(clip) - 1}"
+        )
+    return span
+
+
+def checked_target(given: Target | BoxLike, frame: int, clip: Clip, span: range) -> Target:
+    """With its keyframes in order. A plain box is taken to be on `frame`."""
+    if not isinstance(given, Target):
+        return Target((checked_keyframe(frame, given, clip, span),))
+    keyframes = {key.frame: checked_keyframe(key.frame, key.box, clip, span) for key in given.keyframes}
+    if len(keyframes) < max(1, len(given.keyframes)):
+        raise OptionError("a target needs at least one keyframe, and at most one on each frame")
+    return Target(tuple(keyframes[number] for number in sorted(keyframes)), checked_name(given.name))
+
+
+def checked_keyframe(frame: int, box: BoxLike, clip: Clip, span: range) -> Keyframe:
+    if not isinstance(frame, Integral) or frame not in span:
+        raise OptionError(f"a box is on frame {frame}, but the frames are {span.start} to {span[-1]}")
+    return Keyframe(int(frame), visible_box(box, clip.width, clip.height))
+
+
+def checked_name(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise OptionError(f"a name or a label has at most {LONGEST_NAME} characters; got {len(name)}")
+    return one_line(name)
