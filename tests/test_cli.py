@@ -1,13 +1,15 @@
+import os
 import shutil
 import signal
 import subprocess
 import sys
-import time
 
+import cv2
 import pytest
 
 import tracker
-from tests.clips import EXAMPLES, PEDESTRIANS, WALKER
+from tests.clips import EXAMPLES, PEDESTRIANS, WALKER, gliding, mean_iou
+from tests.odd_clips import BOXES, ODD
 from tracker.cli import main
 
 BOX = str(WALKER)
@@ -52,6 +54,32 @@ def test_data_alone_renders_no_video_and_can_be_edited_later(followspot, tmp_pat
     assert van.at(6).box == pytest.approx((650, 42, 76, 60))
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [odd for odd in ODD if odd.name.startswith(("turned-90", "anamorphic", "variable", "Zoë"))],
+    ids=lambda odd: odd.name,
+)
+def test_a_clip_as_people_bring_it(followspot, tmp_path, odd):
+    clip = odd.write(tmp_path)
+    assert followspot("track", clip, "--box", BOXES[0], "--data", "a.json", "-o", "a.mp4")[0] == 0
+    assert mean_iou(tracker.load("a.json").tracks[0].observations, [BOXES[n] for n in odd.kept]) > 0.85
+    returned = tracker.open_clip("a.mp4")
+    assert (returned.width, returned.height, len(returned)) == (320, 240, len(odd.kept))
+
+
+def test_a_folder_with_a_broken_picture_is_tracked_up_to_it_and_not_from_it(followspot, tmp_path):
+    (tmp_path / "frames").mkdir()
+    for number, image in enumerate(gliding(BOXES[:6])):
+        cv2.imwrite(f"frames/{number}.png", image)
+    (tmp_path / "frames/3.png").write_text("not a picture")
+    code, output, errors = followspot("track", "frames", "--box", BOXES[0])
+    assert (code, len(tracker.open_clip("frames-tracked.mp4"))) == (0, 3)
+    assert "tracked on 3 of 3" in output and "warning: 3.png" in errors
+    for start in (["--box", BOXES[3]], ["--auto", "detect"], ["--auto", "motion"]):
+        code, _, errors = followspot("track", "frames", "--start", 3, *start)
+        assert code == 2 and "3.png is not a picture" in errors
+
+
 def test_with_no_box_it_detects(followspot):
     assert (
         followspot("track", "clip.mp4", "--classes", "person", "--stop", 8, "--data", "a.csv")[1].count(
@@ -80,6 +108,8 @@ def test_classes_are_saved_and_methods_compared(followspot, tmp_path):
     [
         ("text.mp4", "not a video"),
         ("missing.mp4", "No such file"),
+        pytest.param(f"{'x' * 300}.mp4 --data a.csv", "too long", id="long clip name"),
+        pytest.param(f"clip.mp4 --data {'x' * 300}.csv", "cannot write", id="long output name"),
         ("clip.mp4 --box 1,2,0,4", "empty"),
         ("clip.mp4 --box 900,2,30,40", "outside"),
         ("clip.mp4 --box 1,2,30,40@500", "frame 500"),
@@ -107,28 +137,35 @@ def test_a_mistake_gets_one_line_and_exit_2(followspot, tmp_path, arguments, cau
     assert cause in errors
 
 
+STOPPED_WHILE_WRITING = """
+import contextlib, pathlib, signal
+from tracker import cli
+from tracker.commands import outputs
+
+def stop(progress):
+    if any(pathlib.Path().iterdir()):
+        signal.raise_signal({number})
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
+outputs.progress_bar = lambda: contextlib.nullcontext(stop)
+cli.main()
+"""
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_run_that_is_stopped_while_writing_leaves_no_file(stop, tmp_path):
-    command = [
-        "track",
-        EXAMPLES / "bunny.mp4",
-        "--box",
-        "200,270,290,300",
-        "--effort",
-        "fast",
-        "-o",
-        tmp_path / "a.gif",
-    ]
-    process = subprocess.Popen(
-        [sys.executable, "-m", "tracker.cli", *command],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
-    )
-    while process.poll() is None and not made(tmp_path):
-        time.sleep(0.005)
-    process.send_signal(stop)
-    assert b"Traceback" not in process.communicate()[1]
-    assert (process.returncode, made(tmp_path)) == (128 + stop, [])
+    """The run signals itself once its file is begun; a signal from outside could come too late."""
+    arguments = ["track", PEDESTRIANS, "--box", BOX, "--stop", "3", "--data", "a.coco.zip"]
+    script = STOPPED_WHILE_WRITING.format(number=stop.value)
+    done = subprocess.run([sys.executable, "-c", script, *arguments], cwd=tmp_path, capture_output=True)
+    assert b"Traceback" not in done.stderr
+    assert (done.returncode, made(tmp_path)) == (128 + stop, [])
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    command = [sys.executable, "-m", "tracker.cli", "classes", EXAMPLES / "own-classes", "犬.zip"]
+    output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"wrote \u72ac.zip" in output
 
 
 def test_help_loads_no_heavy_library():

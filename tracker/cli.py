@@ -2,14 +2,16 @@
 
 import signal
 import sys
+from io import TextIOWrapper
 
 import typer
 
 from tracker.commands.classes import classes
+from tracker.commands.compare import compare
 from tracker.commands.edit import edit
 from tracker.commands.evaluate import evaluate
 from tracker.commands.serve import serve
-from tracker.commands.track import compare, track
+from tracker.commands.track import track
 from tracker.cores import available_cores, limit_threads
 from tracker.errors import TrackerError
 
@@ -27,9 +29,11 @@ def main() -> None:
     limit_threads(available_cores())
     # Unwinding, as for Ctrl-C, removes any half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the terminal lacks
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], "followspot", standalone_mode=False))
-    except TrackerError as error:
+    except (TrackerError, OSError) as error:
         message = str(error)
     except typer.TyperException as error:
         message = error.format_message()

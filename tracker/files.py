@@ -20,14 +20,15 @@ ASSETS = _ROOT / "assets"
 def check_writable(path: PathLike, *inputs: PathLike) -> Path:
     """Refuse, before any work is done, an output that would fail or would replace an input."""
     path = Path(path)
-    if path.is_dir():
-        raise OutputError(f"{path} is a folder; give a file name")
-    if not path.parent.is_dir():
-        raise OutputError(f"cannot write {path}: the folder {path.parent} does not exist")
-    if not os.access(path.parent, os.W_OK):
-        raise OutputError(f"cannot write {path}: the folder is read-only")
-    if path.exists() and any(Path(source).exists() and path.samefile(source) for source in inputs):
-        raise OutputError(f"{path} is the input; choose another name for the output")
+    with _write_errors(path):
+        if path.is_dir():
+            raise OutputError(f"{path} is a folder; give a file name")
+        if not path.parent.is_dir():
+            raise OutputError(f"cannot write {path}: the folder {path.parent} does not exist")
+        if not os.access(path.parent, os.W_OK):
+            raise OutputError(f"cannot write {path}: the folder is read-only")
+        if path.exists() and any(Path(source).exists() and path.samefile(source) for source in inputs):
+            raise OutputError(f"{path} is the input; choose another name for the output")
     return path
 
 
@@ -37,9 +38,16 @@ def whole_file(path: PathLike, *inputs: PathLike) -> Iterator[Path]:
     path = check_writable(path, *inputs)
     scratch = path.with_name(f".{secrets.token_hex(8)}.part{path.suffix}")
     try:
-        yield scratch
-        scratch.replace(path)
-    except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
+        with _write_errors(path):
+            yield scratch
+            scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def _write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,5 +1,6 @@
 """`followspot evaluate`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -66,11 +67,9 @@ def _variant(text: str, classes: str, effort: str) -> "Variant":
 
 
 def _stored(text: str) -> "Stored":
-    from os.path import isdir
-
     from tracker.evaluation.contenders import Stored
 
-    if isdir(text) or "=" not in text:  # noqa: PTH112, as Path.is_dir can raise
+    if os.path.isdir(text) or "=" not in text:  # noqa: PTH112, as Path.is_dir can raise
         return Stored(Path(text).resolve().name, Path(text))
     name, folder = options.assignment(text, "NAME=FOLDER")
     return Stored(name, Path(folder))

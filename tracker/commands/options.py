@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import tracker
 from tracker.boxes import Box
 from tracker.errors import OptionError
 from tracker.methods.registry import EFFORTS
@@ -17,6 +18,8 @@ Classes = Annotated[
     str, Option(help="voc, basic, hands, none, names such as dog,cat, a folder of pictures, or a saved set.")
 ]
 Effort = Annotated[str, Option(metavar="|".join(EFFORTS))]
+Start = Annotated[int, Option(metavar="FRAME", help="The first frame to track; frames count from 0.")]
+Stop = Annotated[int | None, Option(metavar="FRAME", help="The frame to stop before.")]
 Video = Annotated[Path | None, Option("-o", "--output", help="The annotated video: .mp4 or .gif.")]
 Data = Annotated[
     list[Path] | None,
@@ -27,6 +30,11 @@ Focus = Annotated[
     int | None, Option(metavar="ID", help="The target to light, to crop to, or to leave unblurred.")
 ]
 Captions = Annotated[bool, Option(help="Caption the events.")]
+
+
+def targets(boxes: list[str] | None, default_frame: int) -> "list[tracker.Target]":
+    placed = (box_and_frame(text, default_frame) for text in boxes or ())
+    return [tracker.Target((tracker.Keyframe(frame, box),)) for box, frame in placed]
 
 
 def box_and_frame(text: str, default_frame: int) -> tuple[Box, int]:

@@ -34,7 +34,7 @@ class Outputs:
         if video is None and not data:
             video = beside(clip, "tracked")
         if video:
-            check_video_name(check_writable(video, clip))
+            checked_video(video, clip)
         for path in data:
             format_of(check_writable(path, clip))
         return cls(video, data, style)
@@ -50,7 +50,7 @@ class Outputs:
 
     def report(self, record: Record) -> None:
         for track in record.tracks:
-            print(summary(track, len(record.frames)))
+            print(_summary(track, len(record.frames)))
         for event in record.events:
             if event.kind in NOTABLE:
                 print(f"{record.time(event.frame):.1f} s: {event.caption}")
@@ -66,6 +66,11 @@ class Outputs:
                 yield f"{track.title} was lost on frames {frames}; check that it does not show there"
 
 
+def checked_video(video: Path, clip: Path) -> Path:
+    check_video_name(check_writable(video, clip))
+    return video
+
+
 def beside(clip: Path, word: str) -> Path:
     """A name next to the clip that no file has yet."""
     clip = clip.absolute()
@@ -73,9 +78,9 @@ def beside(clip: Path, word: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def summary(track: Track, frames: int) -> str:
-    counts = ((state, sum(map(len, track.spans(state)))) for state in State)
-    states = ", ".join(f"{state} on {count}" for state, count in counts if count)
+def _summary(track: Track, frames: int) -> str:
+    totals = ((state, sum(map(len, track.spans(state)))) for state in State)
+    states = ", ".join(f"{state} on {total}" for state, total in totals if total)
     name = f"{track.target.name}, " if track.target.name else ""
     return f"target {track.id}: {name}{track.label}; {states} of {frames} frames"
 

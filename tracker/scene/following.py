@@ -32,8 +32,8 @@ def follow(
         for key in target.keyframes
     ]
     span = runner.run(forward, span, arrivals)
-    if not all(leg.steps for leg in forward):
-        raise ClipError(clip.damage or f"{clip.path.name} ends before the frame of a box")
+    if not span or not all(leg.steps for leg in forward):
+        raise ClipError(clip.damage or f"{clip.path.name} ends before the frame to start from")
     paths: dict[int, Steps] = {track_id: {} for track_id in range(1, len(targets) + 1)}
     for leg in forward:
         paths[leg.track_id] |= leg.refined(recipe)

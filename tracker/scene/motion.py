@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from tracker.errors import ClipError
 from tracker.features.blobs import blobs, working_copy
 from tracker.features.crops import grey
 from tracker.results import UNKNOWN, Detection, Image
@@ -26,6 +27,8 @@ class MotionSpotter:
         opening = span[: max(1, round(FIRST_SECONDS * clip.rate))]
         wanted = opening[:: max(1, len(opening) // FIRST_SAMPLES)]
         samples = [working_copy(frame.bgr()) for frame in clip.over(opening) if frame.number in wanted]
+        if not samples:
+            raise ClipError(clip.damage)
         self._previous = grey(samples[:2][-1])  # the first look has nothing earlier to go by
         self._start_from(np.median(samples, axis=0).astype(np.uint8))
 

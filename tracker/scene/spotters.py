@@ -1,5 +1,6 @@
 """Proposing objects to follow: with the method's finder, by skin colour, or by motion."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -59,10 +60,11 @@ class ObjectSpotter:
 
 def find_objects(recipe: Recipe, image: Image) -> list[Detection]:
     """What an automatic start would follow in one frame, best first."""
+    class_set, classifier = recipe.class_set, recipe.classifier
     found = [one for one in ObjectSpotter(recipe).spot(0, image) if one.score >= LEAST_SCORE]
-    for place, one in enumerate(found if recipe.classifier else ()):
-        if recipe.classifier and (named := _named(recipe.classifier, image, one.box)).score > SURE:
-            found[place] = Detection(one.box, named.label, one.score)
+    is_named_by_finder = not (class_set.morphing or class_set.pictures)
+    if classifier and is_named_by_finder:
+        found = [_with_second_opinion(classifier, image, one) for one in found]
     return sorted(found, key=lambda one: -one.score)
 
 
@@ -72,8 +74,13 @@ def spotter_for(auto: str, recipe: Recipe, clip: Clip, span: range) -> Spotter:
     return MotionSpotter(clip, span) if auto == "motion" else ObjectSpotter(recipe)
 
 
+def _with_second_opinion(classifier: Classifier, image: Image, found: Detection) -> Detection:
+    named = _named(classifier, image, found.box)
+    return replace(found, label=named.label) if named.score > SURE else found
+
+
 def _named(classifier: Classifier, image: Image, box: Box) -> Detection:
     """With its likeliest class, scored by the chance that it is not `other`."""
-    chances = np.exp(-classifier.costs(image, box))
-    label = classifier.labels[1 + chances[1:].argmax()]
-    return Detection(box, label, float(1 - chances[classifier.labels.index(OTHER)]))
+    chances = dict(zip(classifier.labels, np.exp(-classifier.costs(image, box)), strict=True))
+    score = float(1 - chances.pop(OTHER))
+    return Detection(box, max(chances, key=chances.__getitem__), score)
