@@ -11,10 +11,12 @@ from tracker.boxes import Box
 from tracker.evaluation.one_pass import run_one_pass
 from tracker.methods.recipe import Recipe
 from tracker.methods.semantic import METHOD, people
-from tracker.recognition.class_sets import VOC_KINDS, ClassSet
+from tracker.network.kinds import VOC_KINDS
+from tracker.recognition.class_sets import ClassSet
 from tracker.recognition.classifier import Classifier
 from tracker.results import State
 from tracker.video.reading import open_clip
+from training.semantic.people import export, fit
 
 STEP = 4  # pixels a frame
 
@@ -132,9 +134,6 @@ def test_the_finder_finds_nothing_in_a_blank_frame(shape):
 
 
 def test_the_onnx_export_agrees_with_scikit_learn(street, tmp_path):
-    pytest.importorskip("skl2onnx")
-    from training.semantic.people import export, fit
-
     rows = np.concatenate([x for _, x in people.every_window(street, Box(200, 180, 160, 160), 1.0)])
     svm = fit(rows[:20], rows[20:])
     export(svm, tmp_path / "svm.onnx")

@@ -116,7 +116,7 @@ def test_eq_9(frame):
         costs = {
             x: plain_cost(row, recipe.classifier.exemplars(x)[:, : len(row)]) for x in recipe.class_set.kinds
         }
-        costs["other"] = offline.stored("edges")
+        costs["other"] = offline.trained_figure("edges")
         plain.append(min(1.1 * 2.5 * cost + switch * (label != "car") for label, cost in costs.items()))
     assert terms["joint"].energies(BOXES) == pytest.approx(plain, rel=1e-4)
 

@@ -26,10 +26,10 @@ def sift_table(picture: Image) -> Floats:
     return integral(orientation_votes(picture, SIFT_BINS, signed=True))
 
 
-def sift_descriptors(table: Floats, points: Floats, side: float = SIFT_SIDE) -> Floats:
+def sift_descriptors(table: Floats, points: Floats) -> Floats:
     """Upright SIFT of unit length, read from a `sift_table` of the picture."""
-    windows = np.full((len(points), 4), side, np.float32)
-    windows[:, :2] = points - side / 2
+    windows = np.full((len(points), 4), SIFT_SIDE, np.float32)
+    windows[:, :2] = points - SIFT_SIDE / 2
     cells = cell_means(table, windows, 4, 4).reshape(-1, 16 * SIFT_BINS)
     return unit_rows(unit_rows(cells).clip(max=0.2))
 

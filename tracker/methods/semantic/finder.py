@@ -10,10 +10,11 @@ from tracker.boxes import Box
 from tracker.features.overlap import suppress
 from tracker.files import MODELS
 from tracker.methods.semantic import describer, people
-from tracker.methods.semantic.offline import Pyramids, stored
+from tracker.methods.semantic.offline import Pyramids, trained_figure
 from tracker.methods.semantic.region import Boxes
+from tracker.network.kinds import VOC_KINDS
 from tracker.recognition.bank import load_bank, nearest_cost
-from tracker.recognition.class_sets import BACKGROUND, VOC_KINDS
+from tracker.recognition.class_sets import BACKGROUND
 from tracker.results import Detection, Floats, Image
 
 PEOPLE_PIXELS = 600_000  # the largest picture that the SVM scans, and so the smallest person it finds
@@ -62,9 +63,8 @@ class SlidingWindowFinder:
 
     def _likeliest(self, boxes: Boxes, edges: Floats, kind: str) -> list[Box]:
         aspects = boxes[:, 2] / boxes[:, 3]
-        rows = np.flatnonzero(
-            (aspects >= stored("least_aspect", (kind,))) & (aspects <= stored("most_aspect", (kind,)))
-        )
+        least, most = trained_figure("least_aspect", (kind,)), trained_figure("most_aspect", (kind,))
+        rows = np.flatnonzero((aspects >= least) & (aspects <= most))
         # The kind's mean exemplar is enough to rule out nearly all windows.
         rows = rows[np.argsort(-(edges @ self._edges[kind].mean(axis=0))[rows])[:SHORTLIST]]
         energies = self._energies(edges[rows], kind)

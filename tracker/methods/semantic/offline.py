@@ -23,8 +23,8 @@ PEOPLE_AREA = 96, 168  # the SVM's window, with room for it to move and grow
 
 
 @cache
-def stored(name: str, kinds: tuple[str, ...] = ()) -> float:
-    """A figure from training, as the mean over these kinds; for kinds that it never saw, over all."""
+def trained_figure(name: str, kinds: tuple[str, ...] = ()) -> float:
+    """The mean over these kinds; for kinds that it never saw, over all."""
     with np.load(THRESHOLDS) as file:
         chosen = np.isin(file["kinds"], kinds)
         return float((file[name][chosen] if chosen.any() else file[name]).mean())
@@ -90,14 +90,14 @@ class OfflineModel:
                 "edges",
                 lambda boxes: nearest_cost(pyramids.edges(boxes), self._edges(label)),
                 settings.edges_weight * EXEMPLAR_SCALE,
-                stored("edges", kinds),
+                trained_figure("edges", kinds),
                 costly=True,
             ),
             Term(
                 "words",
                 lambda boxes: nearest_cost(pyramids.words(boxes), self._words(label)),
                 settings.words_weight * EXEMPLAR_SCALE * settings.words_in_search,
-                stored("words", kinds),
+                trained_figure("words", kinds),
                 costly=True,
             ),
         ]
@@ -113,13 +113,13 @@ class OfflineModel:
             windows = patch.windows(grown(boxes, shape * boxes[:, 3:] / boxes[:, 2:]))
             return people.people_energy(people.margins(people.people_features(table, windows)))
 
-        return Term("people", energies, self._settings.people_weight, stored("people"), costly=True)
+        return Term("people", energies, self._settings.people_weight, trained_figure("people"), costly=True)
 
     def _joint_energies(self, pyramids: Pyramids, before: str | None, boxes: Boxes) -> NDArray:
         """Eq. 9 without Et, each box taking the category that suits it best. `other` costs the threshold."""
         edges, weight = pyramids.edges(boxes), (1 + LAMBDA) * self._settings.edges_weight
         switch = LAMBDA * self._settings.switch_cost * self._bank.temperature
-        least = np.full(len(boxes), weight * stored("edges") + switch * (before is not None))
+        least = np.full(len(boxes), weight * trained_figure("edges") + switch * (before is not None))
         for label in self._kinds:
             least = np.minimum(
                 least, weight * nearest_cost(edges, self._edges(label)) + switch * (label != before)

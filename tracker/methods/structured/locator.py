@@ -43,7 +43,7 @@ class StructuredLocator:
     """The category plays no part in this method."""
 
     def __init__(
-        self, frame: Image, box: Box, settings: StructuredSettings, classifier: Classifier | None = None
+        self, frame: Image, box: Box, settings: StructuredSettings, classifier: Classifier | None
     ) -> None:
         self._settings, self._random = settings, np.random.default_rng(settings.seed)
         region = Region(frame, box, settings)
