@@ -49,6 +49,8 @@ class Odd:
             self._describe(stream, frames[0])
             if cover:
                 stream.disposition = av.stream.Disposition.default
+                if path.suffix == ".mp4":  # Matroska's cover is an ordinary stream, and the first
+                    cover.disposition = av.stream.Disposition.attached_pic
                 output.mux(cover.encode(av.VideoFrame.from_ndarray(images[0][:96, :96].copy(), "bgr24")))
             for frame in [*frames, None]:
                 output.mux(stream.encode(frame))
@@ -106,6 +108,7 @@ ODD = [
     Odd("opus.mkv", sound="libopus"),
     Odd("divx.avi", "mpeg4", options={"qmax": "2"}, sound="pcm_s16le"),
     Odd("cover-art.mkv", cover_art=True),
+    Odd("cover-art.mp4", cover_art=True),
     Odd("Zoë's vidéo 犬 (1) #2 100%.mp4", sound="aac"),
     Odd("IMG_0001.MOV", sound="aac"),
     Odd("film.mp4", rate=Fraction(24000, 1001)),
