@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import tracker
 from tests.clips import BOTTLE, PEDESTRIANS, gliding, mean_iou, write_clip
 from tracker import Box, Keyframe, Observation, State, Target
+from tracker.methods.recipe import Recipe
 
 BOXES = [Box(30 + 3 * n, 90, 44, 52) for n in range(70)]
 VERSION_1 = Path(__file__).parent / "data/result-version-1.json"
@@ -39,6 +40,11 @@ def test_a_redrawn_box_mends_only_the_stretch_that_was_wrong(result, tmp_path):
     assert (track.observations[:15], track.observations[55:]) == (good[:15], good[55:])
     assert len(progress) < 35
     assert (track.target.name, [key.frame for key in track.target.keyframes]) == ("Bun", [0, 35])
+
+
+@pytest.mark.parametrize(("saved", "labels"), [("dog,car", ["dog", "car"]), ("own dog", []), ("toys", [])])
+def test_a_correction_after_loading_has_the_shipped_classes_again(result, saved, labels):
+    assert list(Recipe.recall(replace(result.record, classes=saved)).class_set.kinds) == labels
 
 
 def test_a_target_may_be_given_several_keyframes(result):

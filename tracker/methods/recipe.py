@@ -12,7 +12,7 @@ from tracker.files import PathLike
 from tracker.methods.protocol import Method
 from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD, EFFORTS, load_method
 from tracker.methods.settings import Settings, changed
-from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
+from tracker.recognition.class_sets import NONE, ClassSet, shipped_set, subset
 from tracker.recognition.classifier import Classifier
 from tracker.results import Record
 
@@ -42,8 +42,7 @@ class Recipe:
     @classmethod
     def recall(cls, record: Record) -> Recipe:
         """The choices behind a saved record. A user's own classes are not saved with it."""
-        classes = record.classes if record.classes in BUILT_IN else "none"
-        return cls.choose(record.method, classes, record.effort)
+        return cls.choose(record.method, shipped_set(record.classes) or NONE, record.effort)
 
     @cached_property
     def classifier(self) -> Classifier | None:
@@ -55,11 +54,10 @@ def _class_set(classes: Classes) -> ClassSet:
     if isinstance(classes, ClassSet):
         return classes
     if isinstance(classes, str):
-        try:
-            return BUILT_IN.get(classes) or subset(classes.split(","))
-        except OptionError:
-            if not (classes and os.path.exists(classes)):  # noqa: PTH110, as Path.exists can raise
-                raise
+        if shipped := shipped_set(classes):
+            return shipped
+        if not os.path.exists(classes):  # noqa: PTH110, as Path.exists can raise
+            return subset(classes.split(","))  # raises, naming the unknown class
     elif isinstance(classes, Sequence):
         return subset(classes)
     from tracker.recognition.own_classes import load_classes  # its picture readers are slow to import

@@ -10,6 +10,7 @@ from tracker.errors import OptionError
 from tracker.recognition.recogniser import RecognitionSettings
 
 Share = Annotated[float, Interval(ge=0, le=1)]
+Weight = Annotated[float, Interval(ge=0, le=1000)]
 Count = Annotated[int, Ge(1)]
 Period = Annotated[int, Ge(0)]  # 0 is never
 

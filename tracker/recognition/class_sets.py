@@ -56,3 +56,11 @@ def subset(names: Sequence[str]) -> ClassSet:
     # A kind that is chosen by name keeps that name, so "dog,quadruped" tells dogs from the rest.
     kinds = {label: tuple(k for k in known[label] if k == label or k not in labels) for label in labels}
     return ClassSet(",".join(kinds), {label: members for label, members in kinds.items() if members})
+
+
+def shipped_set(name: str) -> ClassSet | None:
+    """The built-in set, or the subset, that has this name."""
+    try:
+        return BUILT_IN.get(name) or subset(name.split(","))
+    except OptionError:
+        return None

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from tracker.errors import ClipError, DataError
 from tracker.files import PathLike, whole_file
-from tracker.recognition.class_sets import BUILT_IN, ClassSet
+from tracker.recognition.class_sets import ClassSet, shipped_set
 from tracker.results import OTHER, UNKNOWN, Image
 from tracker.schemas import parse_json
 from tracker.text import one_line
@@ -131,4 +131,4 @@ def _class_set(name: str, pictures: Mapping[str, list[Image]]) -> ClassSet:
     # The prefix keeps a user's "hands" apart from the built-in set, and their "dog" from the bank's.
     name = one_line(name)
     kinds = {label: (f"own {label}",) for label in named}
-    return ClassSet(f"own {name}" if name in BUILT_IN else name, kinds, pictures=named)
+    return ClassSet(f"own {name}" if shipped_set(name) else name, kinds, pictures=named)

@@ -34,7 +34,7 @@ class Recogniser:
     """Names one target as its crops arrive, and again when all of them are known."""
 
     def __init__(self, labels: Sequence[str], settings: RecognitionSettings, *, morphing: bool) -> None:
-        self._labels, self._settings, self._morphing = labels, settings, morphing
+        self._labels, self._settings = labels, settings
         self._switch_cost = MORPHING_SWITCH_COST if morphing else settings.switch_cost
         self._window: deque[Floats] = deque(maxlen=settings.window)
         self._before_window: int | None = None

@@ -13,7 +13,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from tracker.network.heads import PATCH
-from tracker.recognition.class_sets import HANDS, VOC_KINDS
+from tracker.network.kinds import VOC_KINDS
+from tracker.recognition.class_sets import HANDS
 from training.network.augment import axis, box_mask, chance, degrade, each, normal, quarter_turns, uniform
 from training.stills import Thing, load
 

@@ -12,7 +12,8 @@ from tracker.boxes import Box
 from tracker.features.overlap import iou
 from tracker.methods.semantic.describer import SIDE, cut_out
 from tracker.methods.semantic.people import PERSON_HEIGHT
-from tracker.recognition.class_sets import BACKGROUND, HANDS, VOC_KINDS
+from tracker.network.kinds import VOC_KINDS
+from tracker.recognition.class_sets import BACKGROUND, HANDS
 from tracker.results import Image
 from training.semantic.people import person_pictures
 from training.stills import Thing, load, voc_names, voc_things

@@ -5,9 +5,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
-from tracker.methods.settings import Count, Settings, Share
-
-Weight = Annotated[float, Interval(ge=0, le=1000)]
+from tracker.methods.settings import Count, Settings, Share, Weight
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
-from tracker.methods.settings import Count, Settings, Share
+from tracker.methods.settings import Count, Settings, Share, Weight
 
-Weight = Annotated[float, Interval(ge=0, le=1000)]
 Particles = Annotated[int, Interval(ge=1, le=10_000)]
 
 
