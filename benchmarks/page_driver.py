@@ -6,14 +6,17 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import httpx
 import psutil
+from gradio_client import Client
+
+from tracker.cores import available_cores
 
 APP = Path(__file__).parents[1] / "app.py"
 PATIENCE = 600  # seconds; a first start compiles every kernel
@@ -47,14 +50,19 @@ class Server:
 
 @contextmanager
 def serving(
-    folder: Path, command: Sequence[str | Path] = (sys.executable, APP), **settings: object
+    folder: Path,
+    command: Sequence[str | Path] = (sys.executable, APP),
+    cores: int | None = None,
+    **settings: object,
 ) -> Iterator[Server]:
     """A server with its files in `folder`. Each setting is one of `webapp.settings.Settings`."""
     data, log = folder / "data", folder / "server.log"
     given = {f"FOLLOWSPOT_{name.upper()}": str(value) for name, value in {"data": data, **settings}.items()}
     inherited = {name: value for name, value in os.environ.items() if not re.match("FOLLOWSPOT|GRADIO", name)}
     with log.open("w") as output:
-        environment = inherited | given | {"PYTHONUNBUFFERED": "1"}
+        environment = (
+            inherited | given | {"PYTHONUNBUFFERED": "1", "CPU_CORES": str(cores or available_cores())}
+        )
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + PATIENCE
@@ -66,8 +74,29 @@ def serving(
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(20)
+            process.wait(PATIENCE)
         process.kill()
+
+
+def until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {PATIENCE} s")
+        time.sleep(0.02)
+
+
+def api_client(server: Server, downloads: Path, password: str | None = None) -> closing[Client]:
+    return closing(
+        Client(
+            server.url,
+            auth=("anyone", password) if password else None,
+            download_files=downloads,
+            httpx_kwargs={"timeout": PATIENCE},
+            verbose=False,
+            analytics_enabled=False,
+        )
+    )
 
 
 class Visitor(httpx.Client):

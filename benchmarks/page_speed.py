@@ -13,9 +13,9 @@ import httpx
 import numpy as np
 import PIL.Image
 import typer
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 
-from benchmarks.page_driver import Server, Visitor, drawn, serving
+from benchmarks.page_driver import Server, Visitor, api_client, drawn, serving, until
 from tracker import Box, open_clip
 from tracker.files import ASSETS
 
@@ -57,8 +57,7 @@ def scrubbing(server: Server, clip: Path) -> None:
     print(f"upload, until its first frame: {milliseconds(lambda: visitor.upload(clip)):.0f} ms")
     began = time.perf_counter()
     scrub("straight after the upload", random.Random(0).sample(range(count // 2, count), 6))
-    while len(list(server.data.glob(f"projects/{visitor.project[-32:]}/previews/[0-9]*"))) < count:
-        time.sleep(0.02)
+    until(lambda: len(list(server.data.glob(f"projects/{visitor.project[-32:]}/previews/[0-9]*"))) == count)
     print(f"every frame saved after {time.perf_counter() - began:.1f} s")
     scrub("from then on", list(range(0, count, 4)))
     visitor.order(targets=[drawn(BUNNY, 44)] * 8, effort="best").raise_for_status()
@@ -68,10 +67,11 @@ def scrubbing(server: Server, clip: Path) -> None:
 
 
 def whole_job(server: Server, clip: Path) -> None:
-    client = Client(server.url, verbose=False, analytics_enabled=False, download_files=clip.parent)
-    spent = milliseconds(lambda: client.predict(handle_file(clip), box=BUNNY, frame=44, api_name="/track"))
+    with api_client(server, clip.parent) as client:
+        spent = milliseconds(
+            lambda: client.predict(handle_file(clip), box=BUNNY, frame=44, api_name="/track")
+        )
     print(f"/track on {SECONDS} s of 1080p, upload and download included: {spent / 1000:.1f} s")
-    client.close()
 
 
 def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], httpx.Response]]]:

@@ -17,9 +17,9 @@ import cv2
 import httpx
 import numpy as np
 import typer
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 
-from benchmarks.page_driver import Server, Visitor, drawn, serving
+from benchmarks.page_driver import Server, Visitor, api_client, drawn, serving
 from tracker.boxes import Box
 from webapp.stored.sweeping import Entry
 
@@ -84,11 +84,8 @@ class Crowd:
             clip.write_bytes(random.Random(clip.name).choice([b"", whole[:500], whole[::-1], b"#EXTM3U\n"]))
             return visitor.upload(clip).status_code == 400
         if kind == "web API":
-            client = Client(
-                self.server.url, verbose=False, analytics_enabled=False, download_files=self.folder
-            )
-            _, table = client.predict(handle_file(clip), box=truth[0], api_name="/track")
-            client.close()
+            with api_client(self.server, self.folder) as client:
+                _, table = client.predict(handle_file(clip), box=truth[0], api_name="/track")
             return follows(Path(table).read_text(), truth)
         visitor.upload(clip).raise_for_status()
         for frame in (FRAMES - 1, 3, 9):

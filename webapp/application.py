@@ -27,6 +27,7 @@ def build(studio: Studio) -> gradio.Server:
     app.add_middleware(gate.BodyLimit, limits=studio.settings)
     for panel in (shell, start, editor, own_classes, progress, results, sharing):
         app.include_router(panel.router)
+    app.include_router(web_api.router)
     # The page's own queue, which these calls join, is the one that sets the limit.
     app.api(web_api.endpoint(studio), name="track", concurrency_limit=None)
     return app

@@ -1,8 +1,10 @@
 """`/track`, for `gradio_client`: the whole job in one call, under the page's limits and in its queue."""
 
 from collections.abc import AsyncIterator, Callable
+from typing import Annotated
 
 import gradio
+from fastapi import APIRouter, Body, Request
 from gradio import FileData
 from pydantic import ValidationError
 
@@ -17,6 +19,17 @@ from webapp.studio import Studio
 from webapp.tasks.making import TABLES
 
 HEARTBEAT_SECONDS = 1
+
+router = APIRouter()
+
+
+@router.post("/gradio_api/reset")
+async def end_call(request: Request, event_id: Annotated[str, Body(embed=True)]) -> None:
+    """A call that is cancelled during its upload has no name yet, so Gradio's own cancel misses it.
+
+    Its client comes here once it has the name. Gradio would do nothing, and the job would run to its end.
+    """
+    await request.app.get_blocks()._queue.clean_events(event_id=event_id)
 
 
 def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, FileData]]]:

@@ -16,7 +16,9 @@ CHROMIUM_FLAGS = [
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as running:
+    # One job runs at a time on any machine, and none is given up on because the machine is busy.
+    patient = {"abandoned_seconds": 3600, "stalled_seconds": 3600}
+    with serving(tmp_path_factory.mktemp("server"), cores=2, **patient) as running:
         yield running
     assert not running.errors(), running.log.read_text()
 

@@ -8,7 +8,6 @@ import sys
 from importlib.metadata import version
 from unittest.mock import MagicMock, create_autospec
 
-import httpx
 import pytest
 from huggingface_hub import HfApi
 
@@ -59,10 +58,8 @@ def test_the_staged_folder_runs_in_a_fresh_environment_and_keeps_old_links(serve
         assert [one.laddr.ip for one in fresh.process.net_connections() if one.status == "LISTEN"] == [
             "127.0.0.1"
         ]
-        assert (
-            httpx.get(f"{fresh.url}/shared/{link}/video.mp4").content == visitor.download("video.mp4").content
-        )
         newcomer = Visitor(fresh)
+        assert newcomer.get(f"/shared/{link}/video.mp4").content == visitor.download("video.mp4").content
         newcomer.post("/login", data={"username": "anyone", "password": "secret"})
         assert newcomer.get("/config").json()["analytics_enabled"] is False
         assert newcomer.get("/page/main.js").is_success

@@ -4,12 +4,13 @@ import os
 import shutil
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.page_driver import Visitor, drawn
-from tests.clips import PEDESTRIANS, WALKER
+from benchmarks.page_driver import Visitor, drawn, until
+from tests.clips import BOTTLE, PEDESTRIANS, WALKER
 from webapp.errors import StoppedError, WorkerError
 from webapp.jobs import Job
 from webapp.orders import Track
@@ -18,7 +19,7 @@ from webapp.stored.projects import Project
 from webapp.workers import Pool
 
 # Work that outlasts any test, and so is always stopped.
-LONG = {"targets": [drawn((45 * n, 150, 40, 120)) for n in range(16)], "effort": "best"}
+LONG = {"targets": [drawn((38 * n, 150, 40, 120)) for n in range(16)], "effort": "best"}
 
 
 def test_a_waiting_job_shows_its_place_survives_a_reload_and_stops(tab, server):
@@ -28,19 +29,16 @@ def test_a_waiting_job_shows_its_place_survives_a_reload_and_stops(tab, server):
         tab.press("Add a box")
     tab["#options summary"].click()
     tab.press("Best")
-    others = [Visitor(server)]
-    while True:  # until every worker is taken
-        others[-1].upload(PEDESTRIANS)
-        others[-1].order(**LONG).raise_for_status()
-        if others[-1].wait("waiting", "tracking")["state"] == "waiting":
-            break
-        others.append(Visitor(server))
+    running, waiting = Visitor(server), Visitor(server)
+    for other in (running, waiting):
+        other.upload(BOTTLE)
+        other.order(**LONG).raise_for_status()
     tab["#track"].click()
-    expect(tab["#job-stage"]).to_have_text(f"{len(others)} jobs ahead of you")
+    expect(tab["#job-stage"]).to_have_text("2 jobs ahead of you")
 
     tab.page.reload()
     expect(tab["#job-stage"]).to_contain_text("ahead of you")
-    for other in reversed(others):
+    for other in (waiting, running):
         other.delete(other.project)
     expect(tab["#glimpse .box"].first).to_be_visible()
     expect(tab["#job-left"]).to_contain_text("left")
@@ -104,8 +102,7 @@ def test_a_job_that_runs_far_slower_than_expected_is_ended(monkeypatch, tmp_path
     shutil.copy(PEDESTRIANS, project.clip_path("a.mp4"))
     with closing(Pool(1, os.getpid, patience=600)) as pool:
         job = Job(pool, project, "someone", Track(**LONG), Limits(job_seconds=1))
-        while job.active:
-            time.sleep(0.05)
+        until(lambda: not job.active)
     assert "less effort" in str(job.error)
 
 
@@ -130,7 +127,8 @@ def stop_once_begun(report):
 
 
 def test_a_worker_that_hangs_is_replaced():
-    with closing(Pool(1, os.getpid, patience=3)) as pool:
+    # A worker imports this module to prepare, and not within a task's three seconds.
+    with closing(Pool(1, partial(process_id, None), patience=3)) as pool:
         first = pool.submit(process_id).result()
         with pytest.raises(StoppedError):
             pool.submit(chatter, stop_once_begun).result()

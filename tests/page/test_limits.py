@@ -7,14 +7,13 @@ import sys
 import time
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import httpx
 import numpy as np
 import PIL.Image
 import pytest
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 from playwright.sync_api import expect
 
-from benchmarks.page_driver import APP, Visitor, drawn, serving
+from benchmarks.page_driver import APP, Visitor, api_client, drawn, serving, until
 from tests.clips import BOTTLE, PEDESTRIANS, WALKER, write_clip
 from tests.page.test_jobs import LONG
 from webapp.stored.sweeping import sweep
@@ -52,9 +51,9 @@ def refusal(answer, status):
     return answer.json()["detail"]
 
 
-def test_the_password_guards_the_page_and_the_api(strict, open_tab, walk):
+def test_the_password_guards_the_page_and_the_api(strict, open_tab, walk, tmp_path):
     assert Visitor(strict).upload(walk).status_code == 401
-    assert httpx.post(f"{strict.url}/gradio_api/upload").status_code == 401
+    assert Visitor(strict).post("/gradio_api/upload").status_code == 401
     tab = open_tab(strict.url)
     tab["#lock [type=password]"].fill("guess")
     tab.press("Enter")
@@ -63,9 +62,8 @@ def test_the_password_guards_the_page_and_the_api(strict, open_tab, walk):
     tab.press("Enter")
     tab.upload(walk)
     expect(tab["#lock"]).to_be_hidden()
-    client = Client(strict.url, auth=("anyone", PASSWORD), verbose=False, analytics_enabled=False)
-    assert client.predict(handle_file(walk), box=WALKER, stop=2, api_name="/track")[1].endswith(".csv")
-    client.close()
+    with api_client(strict, tmp_path, PASSWORD) as client:
+        assert client.predict(handle_file(walk), box=WALKER, stop=2, api_name="/track")[1].endswith(".csv")
 
 
 def test_no_request_makes_the_server_fetch_a_url(strict):
@@ -97,8 +95,7 @@ def test_a_full_queue_refuses_until_an_abandoned_job_ends(strict, walk):
     next_one.upload(walk)
     leaver.order(**LONG).raise_for_status()
     assert "queue is full" in refusal(next_one.order(targets=[drawn(WALKER)]), 429)
-    while next_one.order(targets=[drawn(WALKER)], stop=4).status_code == 429:
-        time.sleep(0.2)
+    until(lambda: next_one.order(targets=[drawn(WALKER)], stop=4).status_code != 429)
     assert next_one.wait()["state"] == "done"
     assert "was away" in leaver.job()["error"]
     assert "links is full" in refusal(next_one.post(f"{next_one.project}/links"), 413)

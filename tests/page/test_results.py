@@ -6,7 +6,6 @@ import time
 from zipfile import ZipFile
 
 import av
-import httpx
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -118,7 +117,7 @@ def test_a_link_plays_in_another_browser_until_it_is_deleted(tab, open_tab, serv
 
     tab.press("Delete the link")
     expect(tab["#share-dialog"]).to_be_hidden()
-    assert httpx.get(link).status_code == 404
+    assert Visitor(server).get(link).status_code == 404
 
     tab.press("Share")
     expect(tab["#share-dialog"]).to_be_visible()

@@ -2,13 +2,14 @@
 
 import csv
 import re
-import time
 from pathlib import Path
+from threading import Event
 
 import pytest
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 
+from benchmarks.page_driver import api_client, until
 from tests.clips import BOTTLE, WALKER
 from tests.page.tab import WALKER_ON_15, box_in
 from tests.page.test_jobs import LONG
@@ -19,9 +20,8 @@ MANUAL = Path(__file__).parents[2] / "docs/hosting.md"
 
 @pytest.fixture
 def client(server, tmp_path):
-    client = Client(server.url, verbose=False, analytics_enabled=False, download_files=tmp_path)
-    yield client
-    client.close()
+    with api_client(server, tmp_path) as one:
+        yield one
 
 
 def test_the_documented_example_works(server, walk, monkeypatch):
@@ -45,17 +45,43 @@ def test_track_takes_several_targets_a_range_and_a_typed_box(client, server, wal
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/track"]
 
 
-def test_a_call_that_is_cancelled_ends_its_job(client, server):
-    before = set(server.data.glob("projects/*"))
+def submit_long_call(client):
     targets = [target["keyframes"][0]["box"] for target in LONG["targets"]]
-    call = client.submit(handle_file(BOTTLE), targets=targets[:14], effort="best", api_name="/track")
-    assert not any(next(iter(call)))  # it is under way
+    return client.submit(handle_file(BOTTLE), targets=targets, effort="best", api_name="/track")
+
+
+def stored(server):
+    return {*server.data.glob("projects/*"), *server.data.glob("transfers/*/video.mp4")}
+
+
+def expect_no_video_once_ended(server, before):
+    until(lambda: set(server.data.glob("projects/*")) <= before)
+    assert stored(server) <= before
+
+
+def test_a_call_that_is_cancelled_ends_its_job(client, server):
+    before = stored(server)
+    call = submit_long_call(client)
+    # Not `next(call)`: it sleeps while it holds the lock that outputs arrive under, and can starve them.
+    until(call.outputs)
     call.cancel()
-    deadline = time.monotonic() + 50  # sooner than an abandoned job would end
-    while set(server.data.glob("projects/*")) - before:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    assert not any(map(any, call.outputs()))
+    expect_no_video_once_ended(server, before)
+
+
+def test_a_call_that_is_cancelled_during_its_upload_ends_its_job(client, server, monkeypatch):
+    def join_late(*call):
+        cancelled.wait()
+        event = join(*call)
+        until(lambda: set(server.data.glob("projects/*")) - before)
+        joined.set()
+        return event
+
+    before, cancelled, joined, join = stored(server), Event(), Event(), client.send_data
+    monkeypatch.setattr(client, "send_data", join_late)
+    submit_long_call(client).cancel()
+    cancelled.set()
+    until(joined.is_set)
+    expect_no_video_once_ended(server, before)
 
 
 @pytest.mark.parametrize(
