@@ -1,12 +1,14 @@
 import av
 import cv2
 import numpy as np
+import psutil
 import pytest
 
 import tracker
 from tests.clips import PEDESTRIANS, gliding, mean_iou, write_clip
-from tests.odd_clips import BEEP_AT, BOXES, ODD, PLAIN, Odd
+from tests.odd_clips import BEEP_AT, BOXES, HEVC, ODD, PLAIN, X264, Odd
 from tracker.video import clip as clip_module
+from tracker.video.scrubbing import ScrubbedFile
 
 
 def follow(path, box=BOXES[0], **options):
@@ -60,6 +62,33 @@ def test_any_frame_is_given_exactly_and_backwards(odd, tmp_path, monkeypatch):
     assert [frame.number for frame in backwards] == list(range(len(clip)))[::-1]
     assert all(np.array_equal(frame.bgr(), images[frame.number]) for frame in backwards)
     assert all(np.array_equal(clip.image(number), images[number]) for number in (1, 10, 11, len(clip) - 1))
+
+
+REORDERED = [
+    Odd("pyramid.mp4", options=X264 | {"x264-params": "bframes=7:b-adapt=0:b-pyramid=normal"}),
+    Odd("open-gop.mkv", options=X264 | {"x264-params": "bframes=3:b-adapt=0:open-gop=1"}),
+    Odd("stamped-in-storage-order.avi", options=X264 | {"x264-params": "bframes=3:b-adapt=0"}),
+    Odd("layers.mov", "libx265", options=HEVC | {"g": "9", "x265-params": "log-level=0:temporal-layers=3"}),
+]
+
+
+@pytest.mark.parametrize("odd", ODD + REORDERED, ids=lambda odd: odd.name)
+def test_scrubbing_to_and_fro_gives_each_frame_exactly(odd, tmp_path):
+    path = odd.write(tmp_path)
+    images = [frame.bgr() for frame in tracker.open_clip(path).frames()]
+    clip, last = ScrubbedFile(path), len(images) - 1
+    jumps = np.random.default_rng(0).integers(len(images), size=40).tolist()
+    for number in [last, last, 0, *range(0, last, 3), *range(last, -1, -1), *jumps]:
+        assert np.array_equal(clip.image(number), images[number]), number
+
+
+def test_many_clips_are_scrubbed_in_turn_and_none_is_held_open(tmp_path):
+    paths = [Odd(f"{first}.mp4", kept=range(first, 24)).write(tmp_path) for first in range(4)]
+    clips = [ScrubbedFile(path) for path in paths]
+    for number in (15, 3, 4):
+        for clip in clips:
+            assert np.array_equal(clip.image(number), tracker.open_clip(clip.path).image(number))
+    assert not {file.path for file in psutil.Process().open_files()} & set(map(str, paths))
 
 
 @pytest.mark.parametrize("sound", ["aac", "pcm_s16le"])

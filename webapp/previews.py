@@ -24,7 +24,9 @@ class Previews:
         self._wanted: dict[tuple[Project, int], None] = {}  # stretches, the most urgent last
         self._is_wanted = asyncio.Event()
 
-    def prepare(self, project: Project) -> None:
+    async def prepare(self, project: Project) -> None:
+        # Readers take turns. One has just examined the clip, so after this both have it open.
+        await self.get(project, 0)
         for stretch in reversed(range(STRETCHES_AT_FIRST)):
             self._want(project, stretch)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from io import RawIOBase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,9 +22,11 @@ SAFE_OPTIONS = {
 }
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, through: RawIOBase | None = None) -> InputContainer:
     try:
-        return av.open(f"file:{path}", container_options=SAFE_OPTIONS, metadata_errors="replace")
+        return av.open(
+            through or f"file:{path}", "r", container_options=SAFE_OPTIONS, metadata_errors="replace"
+        )
     except OSError as error:
         raise ClipError(f"cannot read {path}: {error.strerror}") from error
     except av.FFmpegError as error:
@@ -48,6 +51,7 @@ class Entry(NamedTuple):
 class Index:
     """Headers lie about counts and durations, so the packets themselves are counted."""
 
+    stream: int
     count: int
     stamps: list[int]  # of each frame, ascending; empty if they are missing or repeat
     stamps_are_ordered: bool  # whether a decoded frame's own stamp tells its number
@@ -62,7 +66,7 @@ class Index:
         known = [stamp for stamp in shown if stamp is not None]
         if not known or len(set(known)) < len(shown):
             entries = [Entry(place - keys[0], place, None) for place in keys]
-            return cls(len(shown), [], False, entries, len(listed))
+            return cls(stream.index, len(shown), [], False, entries, len(listed))
         # Frames shown before the first keyframe refer to frames that were cut off.
         stamps = sorted(stamp for stamp in known if stamp >= (listed[keys[0]][0] or 0))
         entries = [
@@ -70,4 +74,7 @@ class Index:
         ]
         # Some writers stamp reordered frames in the order of storage, not of display.
         disordered = stream.codec_context.has_b_frames and known == sorted(known)
-        return cls(len(stamps), stamps, not disordered, entries, len(listed))
+        return cls(stream.index, len(stamps), stamps, not disordered, entries, len(listed))
+
+    def entry_for(self, number: int) -> Entry:
+        return self.entries[max(0, bisect_right(self.entries, number, key=lambda entry: entry.number) - 1)]

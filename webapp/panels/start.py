@@ -50,7 +50,7 @@ async def setup(studio: TheStudio) -> Setup:
 @router.post("/projects")
 async def upload(studio: TheStudio, request: Request, name: str, _visitor: Visitor) -> Opened:
     project = await studio.new_project(name, partial(save_body, request))
-    studio.previews.prepare(project)
+    await studio.previews.prepare(project)
     return Opened(project.id, project.facts())
 
 
@@ -58,7 +58,7 @@ async def upload(studio: TheStudio, request: Request, name: str, _visitor: Visit
 async def open_example(studio: TheStudio, name: str, _visitor: Visitor) -> Opened:
     example = _example(name)
     project = await studio.project_from(example.path)
-    studio.previews.prepare(project)
+    await studio.previews.prepare(project)
     own = None
     if example.own_classes:
         own = await studio.finders.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)

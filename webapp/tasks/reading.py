@@ -1,6 +1,7 @@
 """Quick looks at a clip: what it is, and its frames."""
 
 import os
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tracker.output.palette import colour_of
 from tracker.results import Image
 from tracker.video.clip import Clip
 from tracker.video.reading import open_clip
+from tracker.video.scrubbing import ScrubbedFile
 from webapp.errors import LimitError
 from webapp.examples import Example
 from webapp.stored.projects import ClipFacts, Project
@@ -29,8 +31,10 @@ def prepare() -> None:
 
 def give_way() -> None:
     """Use only the time that no other process wants."""
-    if hasattr(os, "nice"):
+    with suppress(AttributeError, OSError):  # as far as the system allows
         os.nice(19)
+        # Linux counts a core that is merely nice as busy, and crowds a reader's threads on to the other.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def examine(project: Project, name: str, largest_side: int) -> None:
@@ -48,7 +52,6 @@ def examine(project: Project, name: str, largest_side: int) -> None:
     damage = clip.damage and clip.damage.replace(project.clip.name, name)
     facts = ClipFacts(name=name, width=clip.width, height=clip.height, times=times, damage=damage)
     project.facts_file.write_text(facts.model_dump_json(), encoding="utf-8")
-    write_preview(project, 0)
 
 
 def write_preview(project: Project, frame: int) -> None:
@@ -98,4 +101,4 @@ def jpeg(image: Image) -> bytes:
 # Opening a clip reads all of its packets, which scrubbing should pay for only once.
 @lru_cache(maxsize=8)
 def _opened(path: Path) -> Clip:
-    return open_clip(path)
+    return ScrubbedFile(path)
