@@ -14,7 +14,7 @@ from webapp.jobs import Jobs
 from webapp.previews import Previews
 from webapp.settings import MB, Settings
 from webapp.stored.links import DAY, Links
-from webapp.stored.projects import Project, remove
+from webapp.stored.projects import CLIP_IS_GONE, Project, remove
 from webapp.stored.sweeping import sweep
 from webapp.tasks import finding, reading
 from webapp.workers import Pool
@@ -62,23 +62,30 @@ class Studio:
     def project(self, project_id: str) -> Project:
         project = Project(self.settings.projects / project_id)
         if not project.facts_file.exists():
-            raise GoneError("this clip has expired or was deleted; open it again")
+            raise GoneError(CLIP_IS_GONE)
         return project
 
-    async def new_project(self, name: str, write: Callable[[Path], Awaitable[object]]) -> Project:
+    async def new_project(
+        self, name: str, write: Callable[[Path], Awaitable[object]], *, for_editing: bool
+    ) -> Project:
         """A project for the clip that `write` puts on disk, if that is a clip within the limits."""
         project, name = Project.create(self.settings.projects), name[-LONGEST_NAME:]
         try:
             await write(project.clip_path(name))
             await self.readers.call(reading.examine, project, name, self.settings.picture_side)
+            if for_editing:
+                await self.previews.prepare(project)
         except BaseException:
             remove(project.folder)
             raise
         self._has_grown.set()
         return project
 
-    async def project_from(self, clip: Path) -> Project:
-        return await self.new_project(clip.name, lambda path: asyncio.to_thread(copyfile, clip, path))
+    async def project_from(self, clip: Path, *, for_editing: bool) -> Project:
+        async def copy(path: Path) -> None:
+            await asyncio.to_thread(copyfile, clip, path)
+
+        return await self.new_project(clip.name, copy, for_editing=for_editing)
 
     async def delete(self, project: Project) -> None:
         await self.jobs.stop(project)

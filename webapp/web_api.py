@@ -14,9 +14,8 @@ from tracker.methods.registry import DEFAULT_EFFORT, DEFAULT_METHOD
 from webapp import orders
 from webapp.errors import DiskError
 from webapp.gate import uploaded
-from webapp.stored.projects import FILES, new_token
+from webapp.stored.projects import FILES, TABLES, new_token
 from webapp.studio import Studio
-from webapp.tasks.making import TABLES
 
 HEARTBEAT_SECONDS = 1
 
@@ -58,7 +57,7 @@ def endpoint(studio: Studio) -> Callable[..., AsyncIterator[tuple[FileData, File
                 | {"effort": effort, "start": start, "stop": stop, "look": {"name": look}}
             )
             # Gradio does not enforce the type hints, so `clip` may be anything.
-            project = await studio.project_from(uploaded(clip, studio.settings.transfers))
+            project = await studio.project_from(uploaded(clip, studio.settings.transfers), for_editing=False)
             try:
                 job = studio.jobs.submit(project, f"api {request.session_hash}", order)
                 while await job.outlasts(HEARTBEAT_SECONDS):

@@ -17,7 +17,7 @@ from webapp.orders import Track
 from webapp.panels.given import TheStudio, Visitor, save_body
 from webapp.settings import Limits
 from webapp.stored.projects import FILES, ClipFacts
-from webapp.tasks import finding, reading
+from webapp.tasks import finding, pictures
 
 router = APIRouter(prefix="/api")
 _posters: dict[str, bytes] = {}
@@ -49,16 +49,14 @@ async def setup(studio: TheStudio) -> Setup:
 
 @router.post("/projects")
 async def upload(studio: TheStudio, request: Request, name: str, _visitor: Visitor) -> Opened:
-    project = await studio.new_project(name, partial(save_body, request))
-    await studio.previews.prepare(project)
+    project = await studio.new_project(name, partial(save_body, request), for_editing=True)
     return Opened(project.id, project.facts())
 
 
 @router.post("/examples/{name}")
 async def open_example(studio: TheStudio, name: str, _visitor: Visitor) -> Opened:
     example = _example(name)
-    project = await studio.project_from(example.path)
-    await studio.previews.prepare(project)
+    project = await studio.project_from(example.path, for_editing=True)
     own = None
     if example.own_classes:
         own = await studio.finders.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
@@ -69,7 +67,7 @@ async def open_example(studio: TheStudio, name: str, _visitor: Visitor) -> Opene
 async def poster(studio: TheStudio, name: str) -> Response:
     example = _example(name)
     if name not in _posters:
-        _posters[name] = await studio.readers.call(reading.poster, example)
+        _posters[name] = await studio.readers.call(pictures.poster, example)
     return Response(_posters[name], media_type="image/jpeg", headers={"cache-control": "max-age=3600"})
 
 

@@ -12,11 +12,11 @@ from pydantic import BaseModel
 from tracker.files import whole_file
 from webapp.errors import GoneError, LimitError
 from webapp.settings import MB, Settings
-from webapp.stored.projects import FILES, Project, new_token, remove
+from webapp.stored.projects import FILES, TABLES, Project, new_token, remove
 from webapp.stored.summary import Summary
 from webapp.stored.sweeping import Entry
 
-SHARED_FORMATS = ("mp4", "gif", "csv", "json", "mot", "cvat")  # the zips hold the original frames
+SHARED_FORMATS = ("mp4", "gif", *TABLES)  # the zips hold the original frames
 RECORD = "link.json"
 DAY = 86_400
 

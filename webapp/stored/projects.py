@@ -21,7 +21,10 @@ Made = Literal["result", "comparison"]
 
 # The files of a result, by format.
 FILES = {"mp4": "video.mp4", "gif": "video.gif"} | {name: f"tracks{end}" for name, end in FORMATS.items()}
+TABLES = ("csv", "json", "mot", "cvat")  # quick to write, so every result comes with them
 SUMMARY = "summary.json"
+
+CLIP_IS_GONE = "this clip has expired or was deleted; open it again"
 
 
 class ClipFacts(BaseModel):
@@ -60,7 +63,7 @@ class Project:
 
     @property
     def clip(self) -> Path:
-        return _only(self.folder.glob("clip.*"), "this clip has expired or was deleted; open it again")
+        return _only(self.folder.glob("clip.*"), CLIP_IS_GONE)
 
     @property
     def facts_file(self) -> Path:

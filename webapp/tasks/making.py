@@ -11,13 +11,12 @@ from webapp import orders
 from webapp.allowance import check_span
 from webapp.errors import LimitError
 from webapp.settings import Limits
-from webapp.stored.projects import FILES, SUMMARY, Project
+from webapp.stored.projects import FILES, SUMMARY, TABLES, Project
 from webapp.stored.summary import Speeds, Summary
 from webapp.tasks.finding import class_set
 from webapp.tasks.reporting import Reporter
 from webapp.workers import Send
 
-TABLES = ("json", "csv", "mot", "cvat")  # quick to write, so every result comes with them
 MOST_LOADED_TRACKS = 300
 
 

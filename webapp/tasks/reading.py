@@ -5,23 +5,15 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-import cv2
-
-from tracker.boxes import Box
 from tracker.errors import ClipError, OptionError
-from tracker.features.crops import crop
 from tracker.files import whole_file
-from tracker.output.palette import colour_of
-from tracker.results import Image
 from tracker.video.clip import Clip
-from tracker.video.reading import open_clip
 from tracker.video.scrubbing import ScrubbedFile
 from webapp.errors import LimitError
-from webapp.examples import Example
 from webapp.stored.projects import ClipFacts, Project
+from webapp.tasks.pictures import fitted, jpeg
 
 PREVIEW_SIDE = 1024
-POSTER_WIDTH = 560
 MOST_FRAMES = 500_000  # over four hours; the browser is sent the time of each
 
 
@@ -71,31 +63,6 @@ def write_previews(project: Project, frames: range) -> None:
     for frame in clip.frames(missing[0], missing[-1] + 1):
         with whole_file(project.preview(frame.number)) as scratch:
             scratch.write_bytes(jpeg(frame.bgr(size)))
-
-
-def poster(example: Example) -> bytes:
-    """The picture on an example's card, with the boxes that it starts from."""
-    frame, view = example.poster.frame, Box(*example.poster.box)
-    scale = POSTER_WIDTH / view.w
-    image = crop(open_clip(example.path).image(frame), view, (POSTER_WIDTH, round(view.h * scale)))
-    for track_id, target in enumerate(example.order.targets, 1):
-        for key in (key for key in target.keyframes if key.frame == frame):
-            box = Box(*key.box).moved(-view.x, -view.y).scaled(scale, scale)
-            cv2.rectangle(image, [round(value) for value in box], colour_of(track_id)[::-1], 3)
-    return jpeg(image)
-
-
-def fitted(width: int, height: int, side: int) -> tuple[int, int]:
-    scale = min(1, side / max(width, height))
-    return max(1, round(width * scale)), max(1, round(height * scale))
-
-
-def shrunk(image: Image, side: int) -> Image:
-    return cv2.resize(image, fitted(image.shape[1], image.shape[0], side)).astype(image.dtype, copy=False)
-
-
-def jpeg(image: Image) -> bytes:
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 
 
 # Opening a clip reads all of its packets, which scrubbing should pay for only once.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tracker.boxes import Box
 from tracker.results import Progress, State
-from webapp.tasks.reading import jpeg, shrunk
+from webapp.tasks.pictures import jpeg, shrunk
 from webapp.workers import Send
 
 INTERVAL = 0.15  # seconds

@@ -27,7 +27,7 @@ const NO_CLIP = {
 };
 
 /** Make an upload the open clip, in place of the last one, whose shared links stay. */
-export async function open({ id, clip, own_classes }, order = state.setup.defaults) {
+export async function openProject({ id, clip, own_classes }, order = state.setup.defaults) {
   if (state.project) await ask("DELETE", inProject("?keep_links=true")).catch(() => {}); // or else it expires
   const { targets, method, classes, effort, auto, start } = order;
   const frame = targets[0]?.keyframes[0].frame ?? start;

@@ -4,7 +4,7 @@ import { record } from "./camera.js";
 import { $, el, icon, onFiles } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
-import { open } from "./project.js";
+import { openProject } from "./project.js";
 import { Refusal, ask, named } from "./server.js";
 import { state, update, watch } from "./store.js";
 
@@ -36,12 +36,12 @@ const upload = attempt(async ([file]) => {
   const onProgress = (share) =>
     share < 1 ? showOpening("Uploading", share) : showOpening("Reading the clip");
   const send = (signal) => ask("POST", named("api/projects", file), file, { onProgress, signal });
-  await open(await whileOpening("Uploading", send));
+  await openProject(await whileOpening("Uploading", send));
 });
 
 const tryExample = attempt(async (name, { order }) => {
   const request = (signal) => ask("POST", `api/examples/${name}`, undefined, { signal });
-  await open(await whileOpening("Opening the example", request), order);
+  await openProject(await whileOpening("Opening the example", request), order);
   await run(order);
 });
 
