@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 from typing import cast
 
@@ -26,6 +27,7 @@ from training.stills import Thing, load, voc_names, voc_things
 
 OBJECTS = MODELS / f"{EmbeddingDescriber.name}-objects.npz"
 PER_KIND = 240
+RIDDEN = ("bicycle", "horse", "motorbike")
 HAND_VIEWS = 6
 LEAST_CHANCE = 0.25
 WHOLE = (Part(0, 384, 1.0),)
@@ -55,6 +57,16 @@ def scenery(data: Path, annotated: list[list[Thing]], random: np.random.Generato
             yield Thing(path, box, BACKGROUND)
 
 
+def with_riders(things: list[Thing]) -> Iterator[Thing]:
+    """VOC boxes a rider apart. People draw one box round both, which is named for what is ridden."""
+    for mount, rider in permutations(things, 2):
+        a, b = mount.box, rider.box
+        is_astride = a.x < b.centre[0] < a.x + a.w and b.y < a.y and b.y + b.h < a.y + a.h and a.iou(b) > 0.15
+        if mount.kind in RIDDEN and rider.kind == "person" and is_astride and not mount.truncated:
+            box = Box.from_corners(min(a.x, b.x), b.y, max(a.x + a.w, b.x + b.w), a.y + a.h)
+            yield mount._replace(box=box)
+
+
 def chosen_things(data: Path, random: np.random.Generator) -> dict[str, list[Thing]]:
     annotated = [voc_things(data, name) for name in voc_names(data, "trainval")]
     clear = [thing for things in annotated for thing in things if not thing.difficult and thing.box.side > 40]
@@ -66,6 +78,8 @@ def chosen_things(data: Path, random: np.random.Generator) -> dict[str, list[Thi
     windows = sorted((data / "INRIAPerson/96X160H96/Train/pos").iterdir())[::16]
     people = [thing for thing in clear if thing.kind == "person" and not thing.truncated]
     chosen["person"] += [Thing(path, INRIA_PERSON, "person") for path in windows] + people[::4]
+    for thing in (one for things in annotated for one in with_riders(things)):
+        chosen[thing.kind].append(thing)
     return chosen | {BACKGROUND: list(scenery(data, annotated, random))}
 
 

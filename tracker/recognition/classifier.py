@@ -14,6 +14,7 @@ from tracker.results import OTHER, Floats, Image
 
 SQUARE_SIZE = (160, 160)
 SQUARE_ROOM = 1.4  # the side of such a picture, over its object's longer side
+CLOSER = 0.8
 
 
 class Describer(Protocol):
@@ -46,9 +47,10 @@ class Classifier:
         return self.costs_of(self.describer.describe(frame, box))
 
     def costs_of_picture(self, picture: Image) -> Floats:
-        """For a picture of one thing. Its mirror image gives a second opinion."""
-        views = picture, np.ascontiguousarray(picture[:, ::-1])
-        costs = [self.costs_of(self.describer.describe(view, inside_of(view))) for view in views]
+        """For a picture of one thing. A closer look at its mirror image gives a second opinion."""
+        inside = inside_of(picture)
+        views = (picture, inside), (np.ascontiguousarray(picture[:, ::-1]), inside.grown(CLOSER))
+        costs = [self.costs_of(self.describer.describe(*view)) for view in views]
         return _normalised(np.mean(costs, axis=0))
 
     def costs_of(self, description: Floats) -> Floats:
