@@ -5,9 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.clips import BOTTLE
+from tracker import Box, open_clip
 from tracker.features.overlap import iou
 from tracker.files import ASSETS, MODELS
 from tracker.network import heads
+from tracker.network.outliner import tight_box
 
 PYTORCH = np.load(Path(__file__).parent / "data/pytorch-answers.npz")
 
@@ -26,6 +29,20 @@ def test_a_dense_head_agrees_with_pytorch(head):
 
 def test_the_embedding_agrees_with_pytorch():
     assert heads.embed(PYTORCH["thing"]) @ PYTORCH["embedding"] > 0.995
+
+
+def test_the_outline_agrees_with_pytorch():
+    stored = np.load(Path(__file__).parent / "data/pytorch-outline.npz")
+    assert heads.outline(PYTORCH["search"], stored["rough"]) == pytest.approx(stored["edges"], abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("errors", "least"), [((-25, -20, 20, 25), 0.85), ((-20, 25, -12, 30), 0.85), ((12, 30, -10, -30), 0.67)]
+)
+def test_a_rough_box_is_made_tighter(errors, least):
+    flask = Box(311, 125, 102, 258)
+    rough = Box.from_corners(*np.add(flask.corners, errors))
+    assert tight_box(open_clip(BOTTLE).image(0), rough, 12).iou(flask) > least > rough.iou(flask)
 
 
 @pytest.mark.parametrize(("folder", "megabytes"), [(MODELS, 30), (ASSETS, 8)])

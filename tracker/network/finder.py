@@ -39,7 +39,7 @@ class NetworkFinder:
 
 def _find_in(frame: Image, view: Box, cells: int, wanted: np.ndarray) -> Iterator[Detection]:
     width, height = (int(np.clip(round(side / view.side * cells**0.5), 1, 64)) * PATCH for side in view[2:])
-    boxes, scores = detect(crop(frame, view, (width, height)))
+    boxes, scores, _ = detect(crop(frame, view, (width, height)))
     best = (scores * wanted).max(axis=1)
     rows = np.flatnonzero((best > LEAST_SCORE) & (best > 0.7 * scores.max(axis=1)))
     boxes, scores, best = boxes[rows], scores[rows] * wanted, best[rows]

@@ -1,4 +1,4 @@
-"""The three heads, on pictures that are already cut to size: BGR, with sides that are multiples of PATCH."""
+"""The four heads, on pictures that are already cut to size: BGR, with sides that are multiples of PATCH."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Cells(NamedTuple):
 
     boxes: Floats  # x, y, w, h in the input's pixels
     scores: Floats
+    features: Floats  # what the trunk gave the head
 
 
 def template_tokens(template: Image, cover: NDArray) -> Floats:
@@ -51,16 +52,33 @@ def embed(picture: Image) -> Floats:
     return _run("embed", tokens=_run("trunk", tokens=_run("tokens", picture=picture, roles=NO_ROLE)))
 
 
+def outline(picture: Image, rough: tuple[float, float]) -> Floats:
+    """The left, top, right and bottom of the object in the middle.
+
+    They, and its `rough` width and height, are shares of the picture.
+    """
+    return _run("outline", cells=trunk_cells(picture), rough=np.array(rough, np.float32))
+
+
+def trunk_cells(picture: Image) -> Floats:
+    """What the trunk makes of a picture by itself, as rows and columns of cells."""
+    return _mixed(_grid(picture, NO_ROLE))
+
+
 def _grid(picture: Image, role: Floats) -> Floats:
     tokens = _run("tokens", picture=picture, roles=role)
     return tokens.reshape(picture.shape[0] // PATCH, picture.shape[1] // PATCH, -1)
 
 
 def _dense(head: str, grid: Floats, *before: Floats) -> Cells:
+    cells = _mixed(grid, *before)
+    rows = _run(head, cells=cells)
+    return Cells(rows[:, :4], rows[:, 4:], cells.reshape(len(rows), -1))
+
+
+def _mixed(grid: Floats, *before: Floats) -> Floats:
     tokens = grid.reshape(-1, grid.shape[2])
-    mixed = _run("trunk", tokens=np.concatenate([*before, tokens]))
-    rows = _run(head, cells=mixed[-len(tokens) :].reshape(grid.shape))
-    return Cells(rows[:, :4], rows[:, 4:])
+    return _run("trunk", tokens=np.concatenate([*before, tokens]))[-len(tokens) :].reshape(grid.shape)
 
 
 def _run(graph: str, **inputs: NDArray) -> Floats:

@@ -1,6 +1,6 @@
 """Export trained weights to int8 ONNX: python -m training.network.export WEIGHTS
 
-Five graphs of variable size, joined in `tracker.network.heads`, let three heads share one trunk.
+Five graphs of variable size, joined in `tracker.network.heads`, let the heads share one trunk.
 It also stores what PyTorch answers for one example frame, which the tests compare the export with.
 """
 
@@ -29,7 +29,7 @@ REFERENCE = Path(__file__).parents[2] / "tests/data/pytorch-answers.npz"
 class Graph(nn.Module):
     """A function of the network's layers, as the module that the exporter wants."""
 
-    def __init__(self, network: Network, function: Callable[..., Tensor]) -> None:
+    def __init__(self, network: nn.Module, function: Callable[..., Tensor]) -> None:
         super().__init__()
         self.network, self.function = network, function
 
