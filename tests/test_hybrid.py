@@ -3,11 +3,14 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tracker
 from tests.clips import BOTTLE, FLASK, PEDESTRIANS, gliding, mean_iou, street, thing, write_clip
 from tracker import Box, State
 from tracker.features.crops import crop
+from tracker.methods.hybrid.discriminator import Discriminator, Seen
 
 START = Box(40, 90, 44, 52)
 
@@ -24,7 +27,7 @@ def dark_bounds(image):
     return Box(*cv2.boundingRect(dark))
 
 
-@pytest.mark.parametrize(("effort", "floor"), [("fast", 0.67), ("balanced", 0.67), ("best", 0.67)])
+@pytest.mark.parametrize(("effort", "floor"), [("fast", 0.67), ("balanced", 0.83), ("best", 0.83)])
 def test_the_accuracy_floor_on_a_real_clip(effort, floor):
     result = tracker.track(BOTTLE, FLASK, effort=effort, stop=90)
     truth = [dark_bounds(frame.bgr()) for frame in result.clip.frames(0, 90)]
@@ -81,3 +84,40 @@ def test_after_a_cut_it_takes_no_stranger_and_finds_its_target_elsewhere(tmp_pat
     assert track.spans(State.TRACKED)[0] == range(10)
     assert track.spans(State.TRACKED)[1].start >= 50
     assert track.at(64).box.iou(elsewhere) > 0.7
+
+
+@pytest.mark.parametrize(
+    ("frame", "box", "leaves"), [(71, (585, 208, 34, 98), 39), (47, (574, 217, 27, 88), 17)]
+)
+def test_a_pedestrian_who_has_left_is_not_replaced_by_a_neighbour(frame, box, leaves):
+    """Tracked back in time, each walks out on the right, beside others in dark coats."""
+    track = tracker.track(PEDESTRIANS, box, frame=frame, start=10, stop=frame + 1).tracks[0]
+    (seen,) = track.spans(State.TRACKED)
+    assert seen.start == pytest.approx(leaves, abs=3)
+
+
+def test_a_frame_may_be_reused_once_update_has_returned():
+    images = [*gliding([START] * 8), *[street()] * 8, *gliding([START.moved(210, 70)] * 15)]
+    fresh, reusing, buffer = tracker.create(), tracker.create(), images[0].copy()
+    fresh.init(images[0], START)
+    reusing.init(buffer, START)
+    for image in images[1:]:
+        buffer[:] = image
+        assert reusing.update(buffer) == (seen := fresh.update(image))
+    assert seen.state is State.TRACKED
+
+
+@given(st.integers(0, 10**6))
+def test_the_discriminator_tells_the_target_from_a_look_alike_that_it_has_seen(seed):
+    random = np.random.default_rng(seed)
+    centres = np.stack(np.meshgrid(range(5, 100, 10), range(5, 100, 10)), axis=-1).reshape(-1, 2)
+    ground, person, coat = random.normal(size=(3, 384))
+
+    def scene(target, stranger):
+        features = ground + random.normal(0, 0.3, (100, 384))
+        features[[target, stranger]] += person + 0.5 * coat, person - 0.5 * coat
+        return Seen(features.astype(np.float32), centres)
+
+    familiarity = Discriminator(scene(44, 47), Box(40, 40, 10, 10)).familiarity(scene(72, 44))
+    assert familiarity.argmax() == 72
+    assert familiarity[72] > 2 * familiarity[44]

@@ -84,6 +84,10 @@ class Box(NamedTuple):
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box.from_corners(left, top, max(left, right), max(top, bottom))
 
+    def hull(self, other: Box) -> Box:
+        corners = list(zip(self.corners, other.corners, strict=True))
+        return Box.from_corners(*map(min, corners[:2]), *map(max, corners[2:]))
+
     def clipped(self, width: float, height: float) -> Box:
         return self.intersection(Box(0, 0, width, height))
 

@@ -60,7 +60,8 @@ def _as_bgr(frame: ArrayLike) -> Image:
     if not pixels.size or max(pixels.shape) > LARGEST_SIDE:
         raise ClipError(f"a frame has 1 to {LARGEST_SIDE} pixels a side; got shape {pixels.shape}")
     channels = np.atleast_3d(pixels)
-    return np.ascontiguousarray(channels.repeat(3, axis=2) if channels.shape[2] == 1 else channels[..., :3])
+    # A copy, since the loop may look at this frame again after the caller has drawn on it or reused it.
+    return channels.repeat(3, axis=2) if channels.shape[2] == 1 else channels[..., :3].copy()
 
 
 @cache

@@ -8,12 +8,19 @@ from numpy.typing import NDArray
 from tracker.boxes import Box
 from tracker.methods.protocol import Proposal
 from tracker.methods.settings import Settings
+from tracker.methods.strangers import IDENTITY_IN_A_CROWD
 from tracker.methods.sweep import Sweep
 from tracker.results import Image
 
 EAGER_FRAMES = 5  # a target that has just gone missing is looked for on every frame, but only nearby
 EXPECTED_WITHIN = (0.5, 1.5)  # box sides from the prediction: fully, and not at all
+LEAVING_FRAMES = 10  # a target that will be at the edge so soon is on its way out
 VELOCITY_DECAY = 0.95  # per frame
+
+
+def is_leaving(box: Box, velocity: NDArray, view: Box) -> bool:
+    soon = box.moved(*LEAVING_FRAMES * velocity)
+    return box.grown(1.5).share_inside(view) < 0.99 and soon.share_inside(view) < 0.9 * box.share_inside(view)
 
 
 class Absence:
@@ -22,7 +29,8 @@ class Absence:
     ) -> None:
         self.expected, self.velocity, self.frames = last, velocity, 0
         self._view, self._settings, self._sweep = view, settings, sweep
-        self._has_a_trace = False
+        self._has_a_trace, self._has_left = False, is_leaving(last, velocity, view)
+        self._coasting = last  # the prediction, had it followed no trace
 
     @property
     def is_long(self) -> bool:
@@ -35,6 +43,14 @@ class Absence:
     def advance(self, trace: Proposal | None) -> None:
         """One more frame. The prediction follows a faint trace of the target, or else coasts."""
         self.frames += 1
+        self._coasting = self._coasting.moved(*self.velocity)
+        if (
+            trace
+            and self._has_left
+            and self.surprise(trace.box) > 0.5
+            and trace.identity < IDENTITY_IN_A_CROWD
+        ):
+            trace = None  # it leads back into the picture, to something else
         self._has_a_trace = trace is not None
         if trace:
             self.expected = trace.box.resized(*self.expected.towards(trace.box, trace.confidence)[2:])
@@ -44,7 +60,11 @@ class Absence:
 
     def surprise(self, box: Box) -> float:
         """From 0, where the target is expected, to 1."""
-        return float(np.interp(box.distance(self.expected) / self.expected.side, EXPECTED_WITHIN, (0, 1)))
+        return _remoteness(box, self.expected)
+
+    def suspicion(self, box: Box) -> float:
+        """The same for taking a look-alike, to which a trace may have led."""
+        return 1.0 if self._has_left else max(self.surprise(box), _remoteness(box, self._coasting))
 
     def guesses(self, frame: Image) -> Iterator[Box]:
         """At most two. The longer the target is gone, the less often one of them is the prediction."""
@@ -54,3 +74,7 @@ class Absence:
             yield self._sweep.guess(frame) if self._sweep and self.is_long and turn % 3 else self.expected
         if self._sweep and not is_fresh and not idle:
             yield self._sweep.guess(frame)
+
+
+def _remoteness(box: Box, prediction: Box) -> float:
+    return float(np.interp(box.distance(prediction) / prediction.side, EXPECTED_WITHIN, (0, 1)))

@@ -15,10 +15,11 @@ import numpy as np
 
 from tracker.boxes import Box
 from tracker.features.cuts import is_cut, layout
-from tracker.methods.absence import Absence
+from tracker.methods.absence import Absence, is_leaving
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
-from tracker.methods.sweep import Sweep, likeness_patch
+from tracker.methods.strangers import Strangers
+from tracker.methods.sweep import Sweep
 from tracker.network.kinds import VOC_KINDS
 from tracker.recognition.recogniser import Naming, Recogniser
 from tracker.results import OTHER, UNKNOWN, Floats, Image, Inside, Observation, State
@@ -28,7 +29,7 @@ SAME_OBJECT = 0.6  # IoU with another target's box
 RECENT_FRAMES, DWINDLED = 10, 0.65  # of the largest area in those frames
 VELOCITY_RATE = 0.2  # how fast the estimate follows the target
 PROMISING = 0.3  # a confidence that earns a far guess a second look
-LEAST_IDENTITY = 0.3  # of a target that turns up where it was not expected
+APART, APART_AT_THE_EDGE = 0.02, 0.2  # IoU from one frame to the next
 MOST_LEADS = 4  # of the finder's, that are looked at
 
 
@@ -57,7 +58,7 @@ class Loop:
         self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
         self._view, self._sweeps = Box(0, 0, frame.shape[1], frame.shape[0]), sweeps
         self._recent = deque([box], maxlen=RECENT_FRAMES)  # the accepted boxes
-        self._likeness = likeness_patch(frame, box), box
+        self._strangers = Strangers(self._locator, frame, box)
         self._velocity = np.zeros(2)
         self._absence: Absence | None = None
         self._taken: Sequence[Box] = ()
@@ -83,11 +84,11 @@ class Loop:
         last, settings = self._recent[-1], self._settings
         proposal = self._locator.locate(frame, last, self._category)
         level = settings.regain_above if self._is_dwindling else settings.hold_above
-        if self._is_convincing(proposal, level, surprise=0):
+        if self._is_convincing(proposal, level, surprise=0, suspicion=float(self._is_a_jump(proposal))):
             self._velocity += VELOCITY_RATE * (np.subtract(proposal.box.centre, last.centre) - self._velocity)
             return self._accept(frame, proposal)
         whole = last.resized(*self._fullest[2:]) if self._is_dwindling else last
-        sweep = Sweep(*self._likeness, self._locator.reach, self._view) if self._sweeps else None
+        sweep = Sweep(*self._strangers.last_sure, self._locator.reach) if self._sweeps else None
         self._absence = Absence(whole, self._velocity, self._view, settings, sweep)
         return self._missing(proposal, self._absence)
 
@@ -107,10 +108,13 @@ class Loop:
         return self._missing(near, absence)
 
     def _leads(self, frame: Image, absence: Absence) -> Iterator[Box]:
-        """Things of the target's category. Unlike the sweep's guesses, they come at their own size."""
         period = self._settings.detect_every
-        is_due = self._sweeps and absence.is_long and period and absence.frames % period == 0
-        if is_due and self._classifier and self._category:
+        if self._sweeps and absence.is_long and period and absence.frames % period == 0:
+            yield from self._its_kind(frame)
+
+    def _its_kind(self, frame: Image) -> Iterator[Box]:
+        """Things of the target's category. Unlike the sweep's guesses, they come at their own size."""
+        if self._classifier and self._category and self._settings.detect_every:
             kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
             yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
 
@@ -127,6 +131,13 @@ class Loop:
         """As the box does while its target goes behind something, or out of the picture."""
         return self._recent[-1].area < DWINDLED * self._fullest.area
 
+    def _is_a_jump(self, proposal: Proposal) -> bool:
+        """As the box makes to a neighbour when its target is hidden, or leaves."""
+        last, box = self._recent[-1], proposal.box
+        if is_leaving(last, self._velocity, self._view):
+            return box.iou(last) < APART_AT_THE_EDGE
+        return max(box.iou(last), box.iou(proposal.carried.box) if proposal.carried else 0) < APART
+
     def _is_credible(self, proposal: Proposal, level: float) -> bool:
         box = proposal.box
         return proposal.confidence >= level and self._is_free(box) and box.share_inside(self._view) > 0.25
@@ -135,13 +146,21 @@ class Loop:
         return all(box.iou(other) < SAME_OBJECT for other in self._taken)
 
     def _is_regained(self, proposal: Proposal, absence: Absence) -> bool:
-        return self._is_convincing(proposal, self._settings.regain_above, absence.surprise(proposal.box))
+        box = proposal.box
+        return self._is_convincing(
+            proposal, self._settings.regain_above, absence.surprise(box), absence.suspicion(box)
+        )
 
-    def _is_convincing(self, proposal: Proposal, level: float, surprise: float) -> bool:
-        """Far from where the target was expected, or after a cut, a stranger is as likely as the target."""
-        surprise = 1 if self._is_other_footage else surprise
+    def _is_convincing(self, proposal: Proposal, level: float, surprise: float, suspicion: float) -> bool:
+        """Far from where the target was expected, or after a cut, a stranger is as likely as the target.
+
+        `surprise` raises the confidence that is asked, and `suspicion` the identity. Both run from 0 to 1.
+        """
+        if self._is_other_footage:
+            surprise = suspicion = 1
         level += surprise * (self._settings.regain_elsewhere_above - level)
-        return proposal.identity >= surprise * LEAST_IDENTITY and self._is_credible(proposal, level)
+        is_credible = self._is_credible(proposal, level)
+        return is_credible and not self._strangers.may_be(proposal, suspicion, self._its_kind)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box
@@ -154,7 +173,7 @@ class Loop:
         if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:
             self._locator.learn(frame, proposal)
             if proposal.box.share_inside(self._view) > 0.9:
-                self._likeness = likeness_patch(frame, proposal.box), proposal.box
+                self._strangers.saw_target(frame, proposal.box)
         return self._tracked(frame, proposal)
 
     def _tracked(self, frame: Image, proposal: Proposal) -> Step:

@@ -16,16 +16,16 @@ MEMORY = 6  # guesses that are not repeated
 TILE_EVERY = 3  # guesses
 
 
-def likeness_patch(frame: Image, box: Box) -> Image:
-    scale = _scale(frame, box)
-    return crop(frame, box, (max(2, round(box.w * scale)), max(2, round(box.h * scale))))
-
-
 class Sweep:
     """Most guesses go where the frame looks most like the target. The rest tile it, nearest first."""
 
-    def __init__(self, patch: Image, last: Box, reach: float, view: Box) -> None:
-        self._patch, self._last = patch, last
+    def __init__(self, frame: Image, last: Box, reach: float) -> None:
+        """The target was `last` seen on this frame."""
+        self._last, self._scale = last, min(PATCH_SIDE / last.side, (MOST_PIXELS / frame[..., 0].size) ** 0.5)
+        self._patch = crop(
+            frame, last, (max(2, round(last.w * self._scale)), max(2, round(last.h * self._scale)))
+        )
+        view = self._view = Box(0, 0, frame.shape[1], frame.shape[0])
         self._tried: deque[Box] = deque(maxlen=MEMORY)
         self._guesses = 0
         counts = np.ceil(np.divide(view[2:], 2 * reach * last.side))
@@ -43,10 +43,8 @@ class Sweep:
 
     def _most_alike(self, frame: Image) -> Box:
         # A margin lets a target be found while it is still partly outside.
-        view = Box(0, 0, frame.shape[1], frame.shape[0])
-        view = view.resized(view.w + self._last.w / 2, view.h + self._last.h / 2)
-        scale = _scale(frame, self._last)
-        small = crop(frame, view, (round(view.w * scale) + 2, round(view.h * scale) + 2))
+        view = self._view.resized(self._view.w + self._last.w / 2, self._view.h + self._last.h / 2)
+        small = crop(frame, view, (round(view.w * self._scale) + 2, round(view.h * self._scale) + 2))
         if self._guesses % TILE_EVERY == 1:  # by colour, which survives a turn
             difference = cv2.matchTemplate(small, self._patch, cv2.TM_SQDIFF)
         else:  # by pattern, which survives a change of light
@@ -58,7 +56,3 @@ class Sweep:
             difference[near] = age * 1e12
         row, column = np.unravel_index(difference.argmin(), difference.shape)
         return Box(float(xs[0, column]), float(ys[row, 0]), self._last.w, self._last.h)
-
-
-def _scale(frame: Image, box: Box) -> float:
-    return min(PATCH_SIDE / box.side, (MOST_PIXELS / (frame.shape[0] * frame.shape[1])) ** 0.5)

@@ -28,7 +28,11 @@ class Carried(NamedTuple):
 
 class Flow:
     def start(self, frame: Image, box: Box) -> None:
-        self._box, self._patch = box, _patch(frame, box)
+        self._box, self._patch, self._points = box, _patch(frame, box), POINTS
+
+    def go_on(self) -> None:
+        """Start from the box that was just carried. Its crop is at hand, if a little off centre."""
+        self._box, self._patch, self._points = self._next
 
     def remember(self) -> None:
         self._remembered = _signature(self._patch, Box(0, 0, SIZE, SIZE))
@@ -36,8 +40,10 @@ class Flow:
     def carry(self, frame: Image) -> Carried:
         box, patch = self._box, _patch(frame, self._box)
         moved, status, _ = cv2.calcOpticalFlowPyrLK(
-            self._patch, patch, POINTS, POINTS.copy(), winSize=(11, 11), maxLevel=2, criteria=STOP
-        )
+            self._patch, patch, self._points, POINTS.copy(),
+            winSize=(11, 11), maxLevel=2, criteria=STOP, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )  # fmt: skip
+        self._next = box, patch, POINTS
         found = status.ravel() > 0
         if found.sum() < len(POINTS) / 3:
             return Carried(box, 1.0, 1.0)
@@ -49,6 +55,8 @@ class Flow:
         difference = _signature(patch, Box(dx, dy, SIZE, SIZE).grown(scale)) - self._remembered
         pixel = CONTEXT / SIZE
         carried = box.moved(dx * pixel * box.w, dy * pixel * box.h).grown(scale)
+        points = MIDDLE + scale * (POINTS - MIDDLE) + np.array((dx, dy), np.float32)
+        self._next = carried, patch, points.astype(np.float32)
         return Carried(carried, disagreement * pixel, float(np.vdot(difference, difference)) / 2)
 
 

@@ -5,31 +5,29 @@ import math
 from tracker.boxes import Box
 from tracker.methods.hybrid.flow import Carried, Flow
 from tracker.methods.hybrid.matcher import Look, Matcher
+from tracker.methods.hybrid.outline import Outline
 from tracker.methods.hybrid.presence import Presence
 from tracker.methods.hybrid.settings import HybridSettings
-from tracker.methods.hybrid.shape import ShapeCheck
 from tracker.methods.protocol import Estimate, Proposal
-from tracker.recognition.classifier import Classifier
 from tracker.results import Image
 
 LEAST_FLOW_ERROR, MOST_FLOW_ERROR = 0.005, 0.5  # in box sides
 STEADY_DRIFT = 0.15  # the summed flow error at which the carried box is 1/e as much evidence
+RIGID = 0.022  # with a lower mean flow error, all that the box holds is one object
 STILL = 0.004  # a smaller change is noise, and another look would only add jitter
 URGENT = 0.1  # a disagreement that cannot wait for the shortest gap
 SMALL = 36  # pixels; the flow of a smaller box is mostly the background's, so it is looked at more
-SURE = 0.9
+LIKELY, SURE = 0.5, 0.9  # confidences
 RENEW_FRAMES, RENEW_SCORE = 5, 0.5
 
 
 class HybridLocator:
     reach = 1.4
 
-    def __init__(
-        self, frame: Image, box: Box, settings: HybridSettings, classifier: Classifier | None
-    ) -> None:
-        self._settings, self._classifier = settings, classifier
-        self._shape, self._since_shape = ShapeCheck(), settings.shape_every
+    def __init__(self, frame: Image, box: Box, settings: HybridSettings) -> None:
+        self._settings = settings
         self._matcher = Matcher(frame, box, settings)
+        self._outline = Outline(frame, box, settings)
         self._presence = Presence(frame, box)
         self._flow = Flow()
         self._flow.start(frame, box)
@@ -44,12 +42,10 @@ class HybridLocator:
         carried = Estimate(box, min(MOST_FLOW_ERROR, math.hypot(LEAST_FLOW_ERROR, flow.disagreement)))
         self._since_look += 1
         self._since_renewal += 1
-        self._since_shape += 1
         self._drift += carried.error
         if not self._look_is_due(flow):
             return Proposal(box, self._confidence, carried=carried)
         steadiness = math.exp(-self._drift / STEADY_DRIFT)
-        box = self._whole_object(frame, box, category) or box
         look = self._glance = self._matcher.look(frame, box, steadiness=steadiness)
         confidence = self._presence.at_a_glance(look)
         if confidence < self._settings.widen_below:
@@ -57,14 +53,18 @@ class HybridLocator:
             confidence = self._presence.on_inspection(frame, second)
             if look.box.iou(second.box) < 0.5 or look.score < 0.4:
                 look = second
-        return self._proposal(box, look, confidence, carried)
+        self._look = look
+        return self._proposal(frame, box, look, confidence, carried)
 
     def search(self, frame: Image, guess: Box, category: str | None) -> Proposal:
         look = self._matcher.look(frame, guess, wide=True)
-        return self._proposal(guess, look, self._presence.on_inspection(frame, look), None)
+        return self._proposal(frame, guess, look, self._presence.on_inspection(frame, look), None)
 
     def accept(self, frame: Image, proposal: Proposal) -> None:
-        self._flow.start(frame, proposal.box)
+        if not proposal.measured and proposal.carried and proposal.box == proposal.carried.box:
+            self._flow.go_on()
+        else:
+            self._flow.start(frame, proposal.box)
         if proposal.measured:
             self._flow.remember()
             self._confidence, self._since_look, self._drift = proposal.confidence, 0, 0.0
@@ -73,16 +73,11 @@ class HybridLocator:
         if not (proposal.measured and proposal.carried):  # only from a look that continues a track
             return
         self._presence.trust(self._glance)
-        if self._since_renewal >= RENEW_FRAMES and self._score > RENEW_SCORE:
+        self._matcher.learn(self._look, proposal.box)
+        if self._since_renewal >= RENEW_FRAMES and self._look.score > RENEW_SCORE:
             self._since_renewal = 0
             self._matcher.renew(frame, proposal.box)
             self._presence.renew(frame, proposal.box)
-
-    def _whole_object(self, frame: Image, box: Box, category: str | None) -> Box | None:
-        if not (self._classifier and category and 0 < self._settings.shape_every <= self._since_shape):
-            return None
-        self._since_shape = 0
-        return self._shape.whole_object(frame, box, self._classifier.class_set.kinds[category])
 
     def _look_is_due(self, flow: Carried) -> bool:
         settings = self._settings
@@ -94,10 +89,14 @@ class HybridLocator:
         is_doubtful = flow.disagreement > settings.most_disagreement or flow.change > settings.most_change
         return is_doubtful and self._since_look >= settings.shortest_gap
 
-    def _proposal(self, guess: Box, look: Look, confidence: float, carried: Estimate | None) -> Proposal:
-        self._score = look.score
-        size = guess.towards(look.box, 0.9 * look.score)[2:]
-        measured = Estimate(look.box, 0.12 * (1.05 - look.score))
-        return Proposal(
-            look.box.resized(*size), confidence, identity=look.identity, carried=carried, measured=measured
-        )
+    def _proposal(
+        self, frame: Image, guess: Box, look: Look, confidence: float, carried: Estimate | None
+    ) -> Proposal:
+        measured = rough = Estimate(look.box, 0.12 * (1.05 - look.score))
+        if carried and confidence > LIKELY:
+            is_rigid = self._drift < RIGID * self._since_look
+            measured = self._outline.sharpened(frame, rough, guess if is_rigid else None)
+        # Sizes are noisier than places, so a doubtful look moves the size only part of the way.
+        doubt = (1 - 0.9 * look.score) * measured.error / rough.error
+        box = measured.box.resized(*measured.box.towards(guess, doubt)[2:])
+        return Proposal(box, confidence, identity=look.identity, carried=carried, measured=measured)

@@ -1,7 +1,5 @@
 """A look: asking the network where the target is, near a guess."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 
@@ -10,14 +8,16 @@ from numpy.typing import NDArray
 
 from tracker.boxes import Box
 from tracker.features.crops import crop
-from tracker.features.overlap import iou, vote
+from tracker.features.overlap import VOTING_OVERLAP, iou, vote
+from tracker.methods.hybrid.discriminator import Discriminator, Seen
+from tracker.methods.hybrid.margins import Margins
 from tracker.methods.hybrid.settings import HybridSettings
 from tracker.network.heads import GREY, PATCH, match, template_tokens
 from tracker.results import Floats, Image
 
 TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
 BLANK = 4  # grey levels; in a region with less contrast the network would only find its edges
-IDENTITY_WEIGHT = 0.3
+IDENTITY_WEIGHT, FAMILIARITY_WEIGHT = 0.3, 2
 RESHAPING_COST = 0.3
 
 
@@ -25,28 +25,8 @@ class Look(NamedTuple):
     box: Box
     score: float  # the expected IoU
     identity: float  # the chance that it is the same instance
-
-
-class Margins(NamedTuple):
-    """The network hugs the object; this is how the user's box differed from its answer."""
-
-    dx: float = 0.0  # in widths and heights of the network's box
-    dy: float = 0.0
-    w: float = 1.0  # factors
-    h: float = 1.0
-
-    @classmethod
-    def between(cls, tight: Box, drawn: Box) -> Margins:
-        """Part of any difference is the network's error on one frame, and is left out."""
-        dx, dy = 0.4 * np.subtract(drawn.centre, tight.centre) / tight[2:]
-        return cls(float(dx), float(dy), (drawn.w / tight.w) ** 0.85, (drawn.h / tight.h) ** 0.85)
-
-    def add(self, tight: Box) -> Box:
-        return tight.moved(self.dx * tight.w, self.dy * tight.h).resized(tight.w * self.w, tight.h * self.h)
-
-    def remove(self, drawn: Box) -> Box:
-        tight = drawn.resized(drawn.w / self.w, drawn.h / self.h)
-        return tight.moved(-self.dx * tight.w, -self.dy * tight.h)
+    familiarity: float = 0.0  # the discriminator's opinion
+    seen: Seen | None = None
 
 
 class Matcher:
@@ -55,9 +35,18 @@ class Matcher:
     def __init__(self, frame: Image, box: Box, settings: HybridSettings) -> None:
         self._settings, self._margins = settings, Margins()
         self._first = self._both = self._template(frame, box)[0]
-        tight = self.look(frame, box, steadiness=1).box
-        if tight.iou(box) > 0.2:
-            self._margins = Margins.between(tight, box)
+        self._discriminator: Discriminator | None = None
+        first = self.look(frame, box, steadiness=1)
+        if first.box.iou(box) > 0.2:
+            self._margins = Margins.between(first.box, box)
+        self.learn(first, box)
+
+    def learn(self, look: Look, box: Box) -> None:
+        """The target proved to be at `box` in that look."""
+        if look.seen and self._discriminator:
+            self._discriminator.learn(look.seen, box)
+        elif look.seen:
+            self._discriminator = Discriminator(look.seen, box)
 
     def renew(self, frame: Image, box: Box) -> None:
         tokens, cover = self._template(frame, self._margins.remove(box))
@@ -75,15 +64,21 @@ class Matcher:
         if np.ptp(crop(frame, region.clipped(frame.shape[1], frame.shape[0]), (32, 32))) < BLANK:
             return Look(given, 0.0, 0.0)
         search = crop(frame, region, (cells * PATCH, cells * PATCH), GREY)
-        boxes, scores = match(self._both if wide else self._first, search, rows, columns)
+        boxes, scores, features = match(self._both if wide else self._first, search, rows, columns)
         boxes = boxes * (side / cells / PATCH) + (region.x, region.y, 0, 0)
+        offsets = (np.arange(cells) + 0.5) * side / cells
+        centres = np.stack(np.meshgrid(region.x + offsets[columns], region.y + offsets[rows]), axis=-1)
+        seen = Seen(features, centres.reshape(-1, 2))
         nearness = np.hanning(cells + 2)[1:-1]
         reshaping = np.abs(np.log(boxes[:, 2:] / guess[2:])).sum(axis=1)
         prior = np.exp(steadiness * iou(boxes, guess) - RESHAPING_COST * reshaping)
         prior *= (scores[:, 1] + 0.01) ** IDENTITY_WEIGHT
+        familiarity = self._discriminator.familiarity(seen) if self._discriminator else np.ones(len(boxes))
+        prior *= familiarity**FAMILIARITY_WEIGHT
         best = (scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior).argmax()
-        box = vote(boxes, best, scores[:, 0] ** 2 + 1e-9)
-        return Look(self._margins.add(box), *scores[best].tolist())
+        box, (score, identity) = vote(boxes, best, scores[:, 0] ** 2 + 1e-9), scores[best].tolist()
+        voters = iou(boxes, boxes[best]) > VOTING_OVERLAP
+        return Look(self._margins.add(box), score, identity, float(familiarity[voters].max()), seen)
 
     def _template(self, frame: Image, box: Box) -> tuple[Floats, NDArray]:
         """Its tokens, and the share of each cell that the box covers."""

@@ -16,10 +16,10 @@ def hybrid_locator(
     frame: Image, box: Box, settings: HybridSettings, classifier: Classifier | None
 ) -> Locator:
     if min(box.w, box.h) >= max(LEAST_SIDE, max(box.w, box.h) / MOST_ASPECT):
-        return HybridLocator(frame, box, settings, classifier)
+        return HybridLocator(frame, box, settings)
     least = max(3 * LEAST_SIDE, max(box.w, box.h) / 3)
     plump = box.resized(max(box.w, least), max(box.h, least))
-    return Padded(HybridLocator(frame, plump, settings, classifier), plump.w / box.w, plump.h / box.h)
+    return Padded(HybridLocator(frame, plump, settings), plump.w / box.w, plump.h / box.h)
 
 
 class Padded:

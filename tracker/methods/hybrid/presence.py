@@ -1,7 +1,7 @@
 """The chance that a look is on the target.
 
 The network's score alone passes almost any footage. What gives a stranger away is a sudden fall in
-the identity score, which a target that merely turns loses slowly, and an unlike embedding.
+the identity score, which a target that merely turns loses slowly, unfamiliar cells, and an unlike embedding.
 docs/hybrid.md says how the two logistic models were fitted.
 """
 
@@ -15,7 +15,9 @@ from tracker.network.describer import thing_crop
 from tracker.network.heads import embed
 from tracker.results import Floats, Image
 
-HOPELESS = 0.15  # a look with a lower score is not worth an embedding
+HOPELESS = 0.15  # a score
+# Below these log odds no likeness could convince, so the embedding's time is saved.
+WORTH_AN_EMBEDDING, USUAL_LIKENESS = -7, 0.5
 
 
 class Presence:
@@ -39,9 +41,13 @@ class Presence:
     def on_inspection(self, frame: Image, look: Look) -> float:
         if look.score < HOPELESS:
             return 0.0
+        log_odds = 3 * look.score + 11 * look.familiarity - 0.25 * self._fall(look) - 10.4
+        likeness = self._likeness(frame, look.box) if log_odds > WORTH_AN_EMBEDDING else USUAL_LIKENESS
+        return _chance(log_odds + 6 * likeness)
+
+    def _likeness(self, frame: Image, box: Box) -> float:
         self._embeddings += [embed(one) for one in self._crops[len(self._embeddings) :]]
-        likeness = float(np.dot(self._embeddings, embed(thing_crop(frame, look.box))).max())
-        return _chance(10 * look.score - 0.5 * self._fall(look) + 7 * likeness - 6.7)
+        return float(np.dot(self._embeddings, embed(thing_crop(frame, box))).max())
 
     def _fall(self, look: Look) -> float:
         return max(0.0, self._identity - _log_odds(look.identity))

@@ -13,33 +13,35 @@ Amount = Annotated[float, Interval(ge=0, le=100)]
 @dataclass(frozen=True)
 class HybridSettings(Settings):
     cells: Annotated[int, Interval(ge=5, le=8)] = 6  # across the template
-    room: Amount = 1.2  # that a glance takes in on each side of the box, in box sides
-    widen_below: Share = 0.8  # a glance with a lower confidence is followed by a wide look
-    shape_every: Period = 40  # frames between checks by the recognised category's detector
+    room: Amount = 0.8  # that a glance takes in on each side of the box, in box sides
+    widen_below: Share = 0.5  # a glance with a lower confidence is followed by a wide look
+    outline_cells: Annotated[int, Interval(ge=10, le=14)] = 11  # across the closer look at the edges
+    outline_above: Share = 0.68  # that look is taken only where it would have this much say; 1 is never
     # A look is due after the longest gap, in frames, or after the shortest if either limit is passed.
-    shortest_gap: Count = 1
-    longest_gap: Count = 14
-    most_disagreement: Amount = 0.035  # among the flow's points, in box sides
-    most_change: Amount = 0.12  # in the box since the last look: 1 minus the correlation
+    shortest_gap: Count = 3
+    longest_gap: Count = 28
+    most_disagreement: Amount = 0.045  # among the flow's points, in box sides
+    most_change: Amount = 0.22  # in the box since the last look: 1 minus the correlation
 
     follow_above: Share = 0.001
     hold_above: Share = 0.12
-    regain_above: Share = 0.5
-    learn_above: Share = 0.7
-    regain_elsewhere_above: Share = 0.95
-    search_every: Count = 2
+    regain_above: Share = 0.4
+    learn_above: Share = 0.6
+    regain_elsewhere_above: Share = 0.65
+    search_every: Count = 3
     detect_every: Period = 20
-    recognise_every: Count = 25
+    recognise_every: Count = 50
 
 
 EFFORTS = {
     "fast": HybridSettings(
-        cells=5, room=1.0, widen_below=0.4, shape_every=0, shortest_gap=3, longest_gap=24, most_change=0.2,
-        search_every=4, detect_every=0, recognise_every=50, find_every=1.0,
+        cells=5, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=36, most_disagreement=0.04,
+        most_change=0.3, search_every=6, detect_every=0, recognise_every=120, find_every=1.0,
     ),
     "balanced": HybridSettings(),
     "best": HybridSettings(
-        cells=7, room=1.4, widen_below=0.8, shape_every=8, shortest_gap=1, longest_gap=2, most_change=0.04,
-        search_every=1, recognise_every=10, find_every=0.3,
+        cells=7, room=1.2, widen_below=0.8, outline_cells=14, outline_above=0.4, shortest_gap=1,
+        longest_gap=5, most_disagreement=0.03, most_change=0.06, search_every=1, recognise_every=10,
+        find_every=0.3,
     ),
 }  # fmt: skip
