@@ -118,6 +118,8 @@ def test_the_discriminator_tells_the_target_from_a_look_alike_that_it_has_seen(s
         features[[target, stranger]] += person + 0.5 * coat, person - 0.5 * coat
         return Seen(features.astype(np.float32), centres)
 
-    familiarity = Discriminator(scene(44, 47), Box(40, 40, 10, 10)).familiarity(scene(72, 44))
+    discriminator = Discriminator()
+    discriminator.learn(scene(44, 47), Box(40, 40, 10, 10))
+    familiarity = discriminator.familiarity(scene(72, 44))
     assert familiarity.argmax() == 72
     assert familiarity[72] > 2 * familiarity[44]

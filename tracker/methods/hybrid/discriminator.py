@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from tracker.boxes import Box
 from tracker.results import Floats
@@ -16,6 +17,8 @@ from tracker.results import Floats
 RIDGE = 60
 RATE = 0.15  # the weight of the newest look
 TARGET_WEIGHT = 3  # more for the target's cells, which are few
+# BLAS's threads spin on after so small a job, and take the cores from the network.
+ON_ONE_THREAD = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 class Seen(NamedTuple):
@@ -26,23 +29,23 @@ class Seen(NamedTuple):
 
 
 class Discriminator:
-    def __init__(self, seen: Seen, box: Box) -> None:
-        self._gram, self._moment = _normal_equations(seen, box)
-        self._solve()
+    def __init__(self) -> None:
+        self._equations: list[Floats] = []
+        self._weights: Floats | None = None
 
+    @ON_ONE_THREAD
     def learn(self, seen: Seen, box: Box) -> None:
-        gram, moment = _normal_equations(seen, box)
-        self._gram += RATE * (gram - self._gram)
-        self._moment += RATE * (moment - self._moment)
-        self._solve()
+        newest = _normal_equations(seen, box)
+        pairs = zip(self._equations or newest, newest, strict=True)
+        gram, moment = self._equations = [old + RATE * (new - old) for old, new in pairs]
+        # Four times quicker than NumPy's solver, which works in double precision.
+        self._weights = cv2.solve(gram, moment, flags=cv2.DECOMP_CHOLESKY)[1].astype(np.float32).ravel()
 
     def familiarity(self, seen: Seen) -> Floats:
         """For each cell: near 1 at the middle of the target, and near 0 elsewhere."""
+        if self._weights is None:
+            return np.ones(len(seen.features), np.float32)
         return (_scaled(seen.features) @ self._weights).clip(0.02, 1)
-
-    def _solve(self) -> None:
-        # Four times quicker than NumPy's solver, which works in double precision.
-        self._weights = cv2.solve(self._gram, self._moment, flags=cv2.DECOMP_CHOLESKY)[1].ravel()
 
 
 def _normal_equations(seen: Seen, box: Box) -> tuple[Floats, Floats]:

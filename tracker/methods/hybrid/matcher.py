@@ -35,7 +35,7 @@ class Matcher:
     def __init__(self, frame: Image, box: Box, settings: HybridSettings) -> None:
         self._settings, self._margins = settings, Margins()
         self._first = self._both = self._template(frame, box)[0]
-        self._discriminator: Discriminator | None = None
+        self._discriminator = Discriminator()
         first = self.look(frame, box, steadiness=1)
         if first.box.iou(box) > 0.2:
             self._margins = Margins.between(first.box, box)
@@ -43,10 +43,8 @@ class Matcher:
 
     def learn(self, look: Look, box: Box) -> None:
         """The target proved to be at `box` in that look."""
-        if look.seen and self._discriminator:
+        if look.seen:
             self._discriminator.learn(look.seen, box)
-        elif look.seen:
-            self._discriminator = Discriminator(look.seen, box)
 
     def renew(self, frame: Image, box: Box) -> None:
         tokens, cover = self._template(frame, self._margins.remove(box))
@@ -73,7 +71,7 @@ class Matcher:
         reshaping = np.abs(np.log(boxes[:, 2:] / guess[2:])).sum(axis=1)
         prior = np.exp(steadiness * iou(boxes, guess) - RESHAPING_COST * reshaping)
         prior *= (scores[:, 1] + 0.01) ** IDENTITY_WEIGHT
-        familiarity = self._discriminator.familiarity(seen) if self._discriminator else np.ones(len(boxes))
+        familiarity = self._discriminator.familiarity(seen)
         prior *= familiarity**FAMILIARITY_WEIGHT
         best = (scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior).argmax()
         box, (score, identity) = vote(boxes, best, scores[:, 0] ** 2 + 1e-9), scores[best].tolist()
