@@ -135,7 +135,7 @@ def contrasted_costs(bank: Bank) -> Floats:
 
 
 def build_objects(data: Path) -> None:
-    bank = fitted_bank(object_exemplars(data), LogisticRegression(C=10, max_iter=500), 1000, kept_share=0.9)
+    bank = fitted_bank(object_exemplars(data), LogisticRegression(C=10, max_iter=500), 1000, kept_share=0.86)
     replace(bank, least_chance=LEAST_CHANCE).save(OBJECTS)
 
 
