@@ -178,3 +178,8 @@ def test_sound_alone_a_missing_file_and_a_huge_picture_are_named(tmp_path):
     for name, cause in {"sound.mp4": "no picture", "nothing.mp4": "No such file", "wide.mp4": "8192"}.items():
         with pytest.raises(tracker.ClipError, match=cause):
             tracker.open_clip(tmp_path / name)
+
+
+def test_too_long_a_name_is_a_clip_error():
+    with pytest.raises(tracker.ClipError):
+        tracker.open_clip("x" * 5000)

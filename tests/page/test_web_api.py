@@ -10,7 +10,8 @@ from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 
 from benchmarks.page_driver import api_client, until
-from tests.clips import BOTTLE, WALKER
+from tests.clips import BOTTLE, WALKER, mean_iou
+from tests.odd_clips import BOXES, ODD
 from tests.page.tab import WALKER_ON_15, box_in
 from tests.page.test_jobs import LONG
 from tracker import load, open_clip
@@ -34,6 +35,16 @@ def test_the_documented_example_works(server, walk, monkeypatch):
     last = list(csv.DictReader(Path(names["data"]).read_text().splitlines()))[-1]
     assert last["label"] == "person"
     assert box_in(last).iou(WALKER_ON_15) > 0.5
+
+
+@pytest.mark.parametrize("odd", ODD, ids=lambda odd: odd.name)
+def test_a_clip_as_people_bring_it(client, tmp_path, odd):
+    clip = handle_file(odd.write(tmp_path))
+    video, data = client.predict(clip, box=list(BOXES[0]), classes="none", data="json", api_name="/track")
+    assert mean_iou(load(data).tracks[0].observations, [BOXES[n] for n in odd.kept]) > 0.85
+    returned = open_clip(video)
+    assert (returned.width, returned.height) == pytest.approx((320, 240), abs=2)  # H.264's sides are even
+    assert len(returned) == len(odd.kept)
 
 
 def test_track_takes_several_targets_a_range_and_a_typed_box(client, server, walk):

@@ -1,5 +1,6 @@
 """Opening a clip, and reading ahead of whoever uses its frames."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ T = TypeVar("T")
 
 def open_clip(path: PathLike) -> Clip:
     """A video file, or a folder of numbered pictures."""
-    if Path(path).is_dir():
+    if os.path.isdir(path):  # noqa: PTH112, as Path.is_dir raises on too long a name
         from tracker.video.pictures import PictureFolder  # Pillow is slow to import
 
         return PictureFolder(Path(path))
