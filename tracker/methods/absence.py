@@ -44,13 +44,7 @@ class Absence:
         """One more frame. The prediction follows a faint trace of the target, or else coasts."""
         self.frames += 1
         self._coasting = self._coasting.moved(*self.velocity)
-        if (
-            trace
-            and self._has_left
-            and self.surprise(trace.box) > 0.5
-            and trace.identity < IDENTITY_IN_A_CROWD
-        ):
-            trace = None  # it leads back into the picture, to something else
+        trace = None if trace and self._misleads(trace) else trace
         self._has_a_trace = trace is not None
         if trace:
             self.expected = trace.box.resized(*self.expected.towards(trace.box, trace.confidence)[2:])
@@ -74,6 +68,10 @@ class Absence:
             yield self._sweep.guess(frame) if self._sweep and self.is_long and turn % 3 else self.expected
         if self._sweep and not is_fresh and not idle:
             yield self._sweep.guess(frame)
+
+    def _misleads(self, trace: Proposal) -> bool:
+        """Back into the picture, to something else, after the target has left."""
+        return self._has_left and self.surprise(trace.box) > 0.5 and trace.identity < IDENTITY_IN_A_CROWD
 
 
 def _remoteness(box: Box, prediction: Box) -> float:

@@ -44,7 +44,7 @@ class Discriminator:
     def familiarity(self, seen: Seen) -> Floats:
         """For each cell: near 1 at the middle of the target, and near 0 elsewhere."""
         if self._weights is None:
-            return np.ones(len(seen.features), np.float32)
+            return np.full(len(seen.features), 0.5, np.float32)  # no opinion
         return (_scaled(seen.features) @ self._weights).clip(0.02, 1)
 
 

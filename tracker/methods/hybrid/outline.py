@@ -16,7 +16,7 @@ from tracker.results import Image
 # Its error, in box sides, is this much of its disagreement with the user's box, and a pixel.
 ERROR_PER_DISAGREEMENT, PIXEL_ERROR = 0.2, 1.0
 SAME_OBJECT = 0.4  # IoU
-MOSTLY = 0.5
+MOSTLY = 0.5  # of a part, inside the whole
 
 
 class Outline:
