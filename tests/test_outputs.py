@@ -72,6 +72,19 @@ def test_a_box_is_solid_in_its_colour_dashed_while_unknown_and_gone_while_lost(r
     assert coloured_share(8, BOXES[8], 1) < 0.1
 
 
+@pytest.mark.parametrize("box", [Box(100, 100, 30, 40), Box(285, 0, 30, 40)], ids=["middle", "corner"])
+def test_no_chip_hides_another_in_a_huddle(result, tmp_path, box):
+    def chip_areas(ids):
+        seen = (Observation(box, State.TRACKED, 1.0),) * 12
+        tracks = tuple(Track(n, Target((Keyframe(0, box),), "somebody"), 0, seen) for n in ids)
+        image = frame_of(Result(replace(result.record, tracks=tracks), result.clip), tmp_path, 0)
+        image[round(box.y) : round(box.y + box.h) + 3, round(box.x) - 3 : round(box.x + box.w) + 3] = 0
+        return [(np.abs(np.float32(image) - colour_of(n)[::-1]).max(axis=2) < 40).sum() for n in ids]
+
+    alone = [chip_areas([n])[0] for n in range(1, 5)]
+    assert (np.divide(chip_areas(range(1, 5)), alone) > 0.7).all()
+
+
 @pytest.mark.parametrize("number", [0, 7, 9])
 def test_blur_covers_the_target_even_while_it_is_occluded_or_briefly_lost(result, tmp_path, number):
     blurred, source = frame_of(result, tmp_path, number, "blur", focus=2), result.clip.image(number)

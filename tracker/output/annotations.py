@@ -1,6 +1,7 @@
 """What is drawn over a frame: boxes, label chips, trails, captions and a method's workings."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tracker.boxes import Box
@@ -42,16 +43,12 @@ class Annotator:
             )
 
     def chips(self) -> None:
-        """Each sits on its box, or hangs below it if another is in the way."""
-        line, placed = self._canvas.line, list[Box]()
+        placed: list[Box] = []
         for track, seen, box in self._visible:
             if text := self._chip_text(track, seen):
-                width, height = self._canvas.chip_size(text)
-                above = Box(box.x - line / 2, box.y - line - height, width, height)
-                below = above._replace(y=box.y + box.h + line)
-                chip = min(above, below, key=lambda chip: sum(chip.intersection(x).area for x in placed))
+                chip = self._chip_place(box, *self._canvas.chip_size(text), placed)
                 placed.append(chip)
-                self._canvas.chip(text, chip.x, chip.y + height, colour_of(track.id))
+                self._canvas.chip(text, chip.x, chip.y + chip.h, colour_of(track.id))
 
     def trails(self) -> None:
         frames = self._recent_frames(TRAIL_SECONDS)
@@ -78,6 +75,17 @@ class Annotator:
             record.start + bisect_left(record.times, record.time(self._frame) - seconds), self._frame + 1
         )
 
+    def _chip_place(self, box: Box, width: int, height: int, placed: Sequence[Box]) -> Box:
+        """On the box or hanging below it: whichever is pushed away less by the chips already placed."""
+        canvas = self._canvas
+        left = max(0, min(box.x - canvas.line / 2, canvas.width - width))
+        above = Box(left, max(0, box.y - canvas.line - height), width, height)
+        below = above._replace(y=min(box.y + box.h + canvas.line, canvas.height - height))
+        tops = [(chip, _clear_top(chip, step, placed)) for chip, step in ((above, -1), (below, 1))]
+        fitting = [(chip, top) for chip, top in tops if 0 <= top <= canvas.height - height]
+        chip, top = min(fitting, key=lambda pair: abs(pair[1] - pair[0].y), default=(above, above.y))
+        return chip._replace(y=top)
+
     def _chip_text(self, track: Track, seen: Observation) -> str:
         name = track.target.name[:LONGEST_CHIP]
         number = f" {track.id}" if len(self._record.tracks) > 1 and not name else ""
@@ -97,3 +105,11 @@ class Annotator:
             canvas.strokes([(point, point, 1.0) for point in points], POINT_COLOUR)
         if inside.picture is not None and track is self._visible[0][0]:
             canvas.inset(inside.picture, canvas.font_size / 2, canvas.font_size / 2, canvas.height / 4)
+
+
+def _clear_top(chip: Box, step: int, placed: Sequence[Box]) -> float:
+    """Where its top ends up, if it moves down (1) or up (-1) until it covers no other."""
+    for other in sorted(placed, key=lambda other: step * other.y):
+        if chip.intersection(other).area:
+            chip = chip._replace(y=other.y + step * (chip.h + 1))
+    return chip.y
