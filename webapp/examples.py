@@ -33,10 +33,11 @@ EXAMPLES = {
         "Three walkers, with trails",
         "pedestrians.mp4",
         Track(
-            targets=_drawn((252, 218, 34, 90), (498, 156, 32, 78), (640, 240, 46, 84)),
+            targets=_drawn((508, 214, 38, 94), (554, 214, 32, 90), (674, 252, 38, 116), frame=50),
+            start=42,
             look=Look(name="trails"),
         ),
-        Key(frame=0, box=(220, 100, 496, 279)),
+        Key(frame=50, box=(384, 170, 384, 216)),
     ),
     "bunny": Example(
         "Spotlight",
