@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import cv2
 import numpy as np
@@ -72,5 +71,5 @@ def _bounce(length: int, count: int) -> list[int]:
 
 
 def _bouncing(sequence: Sequence, count: int) -> list[Image]:
-    images = list(islice(sequence.images(), count))
+    images = list(sequence[:count])
     return [images[number] for number in _bounce(len(images), count)]

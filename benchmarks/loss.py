@@ -48,7 +48,7 @@ def count(absence: Absence, truth: list[tuple[Box | None, float]], observations:
 
 def measure(recipe: Recipe, absence: Absence) -> dict[str, Counts]:
     frames = list(absence.frames())
-    run = run_one_pass(recipe, (image for image, _, _ in frames), Box(*absence.sequence.truth[0].tolist()))
+    run = run_one_pass(recipe, [image for image, _, _ in frames], Box(*absence.sequence.truth[0].tolist()))
     truth = [(box, shows) for _, box, shows in frames]
     return {"track": count(absence, truth, run.refined), "update": count(absence, truth, run.causal)}
 
@@ -63,9 +63,11 @@ def describe(counts: list[Counts]) -> str:
     )
 
 
-def main(sequences: Path, method: str = "hybrid", effort: str = "balanced", turn: int = 0) -> None:
+def main(
+    sequences: Path, method: str = "hybrid", classes: str = "voc", effort: str = "balanced", turn: int = 0
+) -> None:
     """Each `turn`, from 0 to 3, gives every sequence another kind of absence."""
-    recipe = Recipe.choose(method, "voc", effort)
+    recipe = Recipe.choose(method, classes, effort)
     measured = [(one.kind, measure(recipe, one)) for one in absences(find_sequences(sequences), turn)]
     for call in ("track", "update"):
         print(f"{call}: {describe([counts[call] for _, counts in measured])}")

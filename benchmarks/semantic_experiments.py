@@ -10,7 +10,6 @@ import argparse
 import csv
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from statistics import mean
 
@@ -35,7 +34,7 @@ HEADINGS = ["Success", "Centre error", "Named rightly", "update: success", "upda
 def runs_of(sequence: Sequence, output: Path, frames: int) -> Runs:
     @cache
     def images(count: int) -> list[Image]:
-        return list(islice(sequence.images(), count))
+        return list(sequence[:count])
 
     home = output / sequence.name
     home.mkdir(parents=True, exist_ok=True)

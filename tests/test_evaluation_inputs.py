@@ -110,7 +110,7 @@ def test_otbs_quirks(tmp_path):
     make(tmp_path / "Jogging", (1, 2), _1="1\t1\t4\t4\n" * 2, _2="3\t3\t4\t4\n" * 2)
     found = {one.name: one for one in find_sequences(tmp_path)}
     assert list(found) == ["Board", "David", "Diving", "Human4", "Jogging-1", "Jogging-2"]
-    levels = {name: [image[0, 0, 0] for image in one.images()] for name, one in found.items()}
+    levels = {name: [image[0, 0, 0] for image in one[:]] for name, one in found.items()}
     assert levels == {**{name: [1, 2] for name in found}, "David": [300 - 256, 301 - 256]}
     assert [found[name].truth[0, 0] for name in ("Human4", "Jogging-1", "Jogging-2")] == [1, 0, 2]
     assert np.isnan(found["Board"].truth[1]).all()
@@ -131,7 +131,7 @@ def test_each_broken_sequence_is_reported_and_the_rest_are_found(tmp_path):
     assert broken.keys() == {"absent at first", "no truth", "bad info"}
     assert "info.json is not valid: attributes" in broken["bad info"]
     with pytest.raises(ClipError, match="has 1 frames, but its ground truth has 2"):
-        next(good.images())
+        next(good[:])
     with pytest.raises(DataError, match="first frame"):
         find_sequences(tmp_path)
 

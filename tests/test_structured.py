@@ -34,7 +34,7 @@ def walk(count, w=40, h=50, growth=1.0):
 
 
 def follow(frames, box, effort="balanced", **settings):
-    return run_one_pass(Recipe.choose("structured", "none", effort, settings), frames, box).causal
+    return run_one_pass(Recipe.choose("structured", "none", effort, settings), list(frames), box).causal
 
 
 @pytest.mark.parametrize(

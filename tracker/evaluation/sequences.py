@@ -29,18 +29,21 @@ class Sequence:
     category: str = ""
     attributes: tuple[str, ...] = ()
 
-    def images(self) -> Iterator[Image]:
-        """One for each row of `truth`. The footage may go on after the last of them."""
-        clip, count = open_clip(self.source), len(self.truth)
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def __getitem__(self, part: slice) -> Iterator[Image]:
+        """One picture for each row of `truth[part]`. The footage may go on after the last row."""
+        clip, count = open_clip(self.source), len(self)
         start = otb.FIRST_ANNOTATED.get(self.name, 0)
         start = start if len(clip) >= start + count else 0  # a copy may be cut to the annotated part
         if len(clip) < count:
             raise ClipError(f"{self.source} has {len(clip)} frames, but its ground truth has {count}")
-        given = 0
-        for frame in clip.frames(start, start + count):
+        wanted, given = range(start, start + count)[part], 0
+        for frame in clip.over(wanted):
             given += 1
             yield frame.bgr()
-        if given < count:
+        if given < len(wanted):
             raise ClipError(clip.damage or f"{self.source} ends after {given} of {count} frames")
 
 

@@ -22,6 +22,17 @@ def crop(image: Image, box: Box, size: tuple[int, int], fill: int | None = None)
     return _sample(image, box, width, height, fill)
 
 
+def painted_out(image: Image, box: Box) -> Image:
+    """A copy, in which the box is smeared over with the colours round it."""
+    left, top, right, bottom = map(round, box.grown(1.1).clipped(image.shape[1], image.shape[0]).corners)
+    hole = np.pad(np.ones((7, 7), np.uint8), 1)
+    smear = cv2.inpaint(crop(image, box.grown(1.5), (9, 9)), hole, 2, cv2.INPAINT_TELEA)[1:-1, 1:-1]
+    painted = image.copy()
+    if right > left and bottom > top:
+        painted[top:bottom, left:right] = cv2.resize(smear, (right - left, bottom - top))
+    return painted
+
+
 def grey(image: Image) -> Image:
     return cast(Image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
 

@@ -7,7 +7,7 @@ from tracker.boxes import Box
 from tracker.features.crops import crop
 from tracker.results import Floats, Image
 
-LEAST_CORRELATION = 0.45
+STIRRED, CUT = 0.05, 0.55  # changes of layout: more than things moving in a fixed view make; other footage
 NOISE = 60  # keeps a blank frame's grain from counting as a layout
 
 
@@ -19,5 +19,6 @@ def layout(frame: Image) -> Floats:
     return coarse / (np.linalg.norm(coarse) + NOISE)
 
 
-def is_cut(before: Floats, after: Floats) -> bool:
-    return float(np.sum((before - after) ** 2)) / 2 > 1 - LEAST_CORRELATION
+def change(before: Floats, after: Floats) -> float:
+    """About 1 minus the correlation of two layouts."""
+    return float(np.sum((before - after) ** 2)) / 2

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tracker.boxes import Box
 from tracker.methods.protocol import Proposal
 from tracker.methods.settings import Settings
-from tracker.methods.strangers import IDENTITY_IN_A_CROWD
+from tracker.methods.strangers import CERTAIN_IDENTITY, Doubt
 from tracker.methods.sweep import Sweep
 from tracker.results import Image
 
@@ -16,6 +16,8 @@ EAGER_FRAMES = 5  # a target that has just gone missing is looked for on every f
 EXPECTED_WITHIN = (0.5, 1.5)  # box sides from the prediction: fully, and not at all
 LEAVING_FRAMES = 10  # a target that will be at the edge so soon is on its way out
 VELOCITY_DECAY = 0.95  # per frame
+WANDER = 0.1  # how far a hidden target may get from its prediction, in box sides a frame
+BLINK_FRAMES, LEAST_SUSPICION = 2, 0.6  # after longer than a blink, even a neighbour may be a stranger
 
 
 def is_leaving(box: Box, velocity: NDArray, view: Box) -> bool:
@@ -30,6 +32,7 @@ class Absence:
         self.expected, self.velocity, self.frames = last, velocity, 0
         self._view, self._settings, self._sweep = view, settings, sweep
         self._has_a_trace, self._has_left = False, is_leaving(last, velocity, view)
+        self.is_view_fixed = True  # so far, neither has the camera moved nor was the picture interrupted
         self._coasting = last  # the prediction, had it followed no trace
 
     @property
@@ -52,13 +55,12 @@ class Absence:
             self.expected = self.expected.moved(*self.velocity)
         self.velocity = self.velocity * VELOCITY_DECAY
 
-    def surprise(self, box: Box) -> float:
-        """From 0, where the target is expected, to 1."""
-        return _remoteness(box, self.expected)
-
-    def suspicion(self, box: Box) -> float:
-        """The same for taking a look-alike, to which a trace may have led."""
-        return 1.0 if self._has_left else max(self.surprise(box), _remoteness(box, self._coasting))
+    def doubt(self, box: Box) -> Doubt:
+        """A trace may have led to a look-alike, so suspicion goes by the coasting prediction too."""
+        surprise, least = _remoteness(box, self.expected), LEAST_SUSPICION * (self.frames > BLINK_FRAMES)
+        suspicion = 1.0 if self._has_left else max(surprise, least, _remoteness(box, self._coasting))
+        is_too_far = box.distance(self._coasting) > self._coasting.side * (1 + WANDER * self.frames)
+        return Doubt(surprise, suspicion, self.is_view_fixed and (self._has_left or is_too_far))
 
     def guesses(self, frame: Image) -> Iterator[Box]:
         """At most two. The longer the target is gone, the less often one of them is the prediction."""
@@ -71,7 +73,8 @@ class Absence:
 
     def _misleads(self, trace: Proposal) -> bool:
         """Back into the picture, to something else, after the target has left."""
-        return self._has_left and self.surprise(trace.box) > 0.5 and trace.identity < IDENTITY_IN_A_CROWD
+        is_elsewhere = not self.is_in_view or self.doubt(trace.box).surprise > 0.5
+        return self._has_left and is_elsewhere and trace.identity < CERTAIN_IDENTITY
 
 
 def _remoteness(box: Box, prediction: Box) -> float:

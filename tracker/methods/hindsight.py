@@ -13,12 +13,8 @@ from tracker.methods.smoothing import smoothed
 from tracker.results import Observation, State
 
 
-def refine(steps: Sequence[Step], recipe: Recipe) -> list[Observation]:
-    """`steps` are one loop's, in the order in which it made them."""
-    return relabel(refine_boxes(steps, recipe), recipe)
-
-
 def refine_boxes(steps: Sequence[Step], recipe: Recipe) -> list[Step]:
+    """`steps` are one loop's, in the order in which it made them."""
     seen = _bridge_gaps(smoothed(steps), recipe.settings.lost_after)
     return [replace(step, seen=one) for step, one in zip(steps, seen, strict=True)]
 

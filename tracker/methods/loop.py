@@ -14,11 +14,11 @@ from itertools import chain
 import numpy as np
 
 from tracker.boxes import Box
-from tracker.features.cuts import is_cut, layout
+from tracker.features.cuts import CUT, STIRRED, change, layout
 from tracker.methods.absence import Absence, is_leaving
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
-from tracker.methods.strangers import Strangers
+from tracker.methods.strangers import Doubt, Strangers
 from tracker.methods.sweep import Sweep
 from tracker.network.kinds import VOC_KINDS
 from tracker.recognition.recogniser import Naming, Recogniser
@@ -48,17 +48,18 @@ class Step:
 class Loop:
     """Follows and names one target, seeing only the past."""
 
-    def __init__(self, recipe: Recipe, frame: Image, box: Box, *, sweeps: bool = True) -> None:
+    def __init__(
+        self, recipe: Recipe, frame: Image, box: Box, *, sweeps: bool = True, wary: bool = False
+    ) -> None:
         """Unless it `sweeps` the frame for a missing target, it relies on being offered places to look."""
-        self._settings, self._classifier, self._finder = (
-            recipe.settings,
-            recipe.classifier,
-            recipe.method.finder,
-        )
-        self._locator = recipe.method.locator(frame, box, recipe.settings, recipe.classifier)
+        settings = self._settings = recipe.settings.wary() if wary else recipe.settings
+        self._classifier, self._finder = recipe.classifier, recipe.method.finder
+        self._locator = recipe.method.locator(frame, box, settings, recipe.classifier)
         self._view, self._sweeps = Box(0, 0, frame.shape[1], frame.shape[0]), sweeps
         self._recent = deque([box], maxlen=RECENT_FRAMES)  # the accepted boxes
-        self._strangers = Strangers(self._locator, frame, box)
+        self._strangers = Strangers(
+            self._locator, frame, box, self._its_kind, settings.regain_elsewhere_above
+        )
         self._velocity = np.zeros(2)
         self._absence: Absence | None = None
         self._taken: Sequence[Box] = ()
@@ -69,13 +70,13 @@ class Loop:
     def step(self, frame: Image, taken: Sequence[Box] = ()) -> Step:
         """Other targets hold the `taken` boxes on this frame."""
         self._taken, self._layout = taken, layout(frame)
-        self._is_other_footage = is_cut(self._known_layout, self._layout)
+        self._view_change = change(self._known_layout, self._layout)
         return self._search(frame, self._absence) if self._absence else self._follow(frame)
 
     def offer(self, frame: Image, box: Box) -> Step | None:
         """Another step for the latest frame, if what is at `box` is the missing target."""
         found = self._locator.search(frame, box, self._category)
-        if self._absence and found.box.iou(box) > 0.25 and self._is_regained(found, self._absence):
+        if self._absence and found.box.iou(box) > 0.25 and self._is_regained(frame, found, self._absence):
             self._velocity = self._absence.velocity
             return self._accept(frame, found)
         return None
@@ -84,7 +85,8 @@ class Loop:
         last, settings = self._recent[-1], self._settings
         proposal = self._locator.locate(frame, last, self._category)
         level = settings.regain_above if self._is_dwindling else settings.hold_above
-        if self._is_convincing(proposal, level, surprise=0, suspicion=float(self._is_a_jump(proposal))):
+        is_a_jump = self._is_a_jump(proposal)
+        if self._is_convincing(frame, proposal, level, Doubt(0, is_a_jump, is_far_fetched=is_a_jump)):
             self._velocity += VELOCITY_RATE * (np.subtract(proposal.box.centre, last.centre) - self._velocity)
             return self._accept(frame, proposal)
         whole = last.resized(*self._fullest[2:]) if self._is_dwindling else last
@@ -93,6 +95,7 @@ class Loop:
         return self._missing(proposal, self._absence)
 
     def _search(self, frame: Image, absence: Absence) -> Step:
+        absence.is_view_fixed &= self._view_change < STIRRED
         near = Proposal(absence.expected, 0.0)
         for guess in chain(absence.guesses(frame), self._leads(frame, absence)):
             found = self._locator.search(frame, guess, self._category)
@@ -102,19 +105,19 @@ class Loop:
                     break  # it is here, behind another target
             elif PROMISING < found.confidence < self._settings.regain_elsewhere_above:
                 found = self._locator.search(frame, found.box, self._category)  # centred, it is seen better
-            if self._is_regained(found, absence):
+            if self._is_regained(frame, found, absence):
                 self._velocity = absence.velocity if found is near else np.zeros(2)
                 return self._accept(frame, found)
         return self._missing(near, absence)
 
     def _leads(self, frame: Image, absence: Absence) -> Iterator[Box]:
         period = self._settings.detect_every
-        if self._sweeps and absence.is_long and period and absence.frames % period == 0:
+        if absence.is_long and period and absence.frames % period == 0:
             yield from self._its_kind(frame)
 
     def _its_kind(self, frame: Image) -> Iterator[Box]:
         """Things of the target's category. Unlike the sweep's guesses, they come at their own size."""
-        if self._classifier and self._category and self._settings.detect_every:
+        if self._sweeps and self._classifier and self._category and self._settings.detect_every:
             kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
             yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
 
@@ -145,22 +148,14 @@ class Loop:
     def _is_free(self, box: Box) -> bool:
         return all(box.iou(other) < SAME_OBJECT for other in self._taken)
 
-    def _is_regained(self, proposal: Proposal, absence: Absence) -> bool:
-        box = proposal.box
-        return self._is_convincing(
-            proposal, self._settings.regain_above, absence.surprise(box), absence.suspicion(box)
-        )
+    def _is_regained(self, frame: Image, proposal: Proposal, absence: Absence) -> bool:
+        return self._is_convincing(frame, proposal, self._settings.regain_above, absence.doubt(proposal.box))
 
-    def _is_convincing(self, proposal: Proposal, level: float, surprise: float, suspicion: float) -> bool:
-        """Far from where the target was expected, or after a cut, a stranger is as likely as the target.
-
-        `surprise` raises the confidence that is asked, and `suspicion` the identity. Both run from 0 to 1.
-        """
-        if self._is_other_footage:
-            surprise = suspicion = 1
-        level += surprise * (self._settings.regain_elsewhere_above - level)
-        is_credible = self._is_credible(proposal, level)
-        return is_credible and not self._strangers.may_be(proposal, suspicion, self._its_kind)
+    def _is_convincing(self, frame: Image, proposal: Proposal, level: float, doubt: Doubt) -> bool:
+        """Far from where the target was expected, or after a cut, a stranger is as likely as the target."""
+        doubt = Doubt(1, 1) if self._view_change > CUT else doubt
+        level += doubt.surprise * (self._settings.regain_elsewhere_above - level)
+        return self._is_credible(proposal, level) and not self._strangers.may_be(frame, proposal, doubt)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box
@@ -173,7 +168,7 @@ class Loop:
         if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:
             self._locator.learn(frame, proposal)
             if proposal.box.share_inside(self._view) > 0.9:
-                self._strangers.saw_target(frame, proposal.box)
+                self._strangers.saw_target(frame, proposal.box, self._taken)
         return self._tracked(frame, proposal)
 
     def _tracked(self, frame: Image, proposal: Proposal) -> Step:

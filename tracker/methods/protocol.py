@@ -26,6 +26,7 @@ class Proposal:
     # Where the box blends two sources, they are given too, for hindsight to weigh again.
     carried: Estimate | None = None  # the last accepted box, moved as the picture moved
     measured: Estimate | None = None  # from this frame alone
+    shun: Callable[[], None] | None = None  # teaches the locator that this is a look-alike
 
 
 class Locator(Protocol):

@@ -1,8 +1,8 @@
 """The loop's settings, which each method extends with its own, and a user's changes to them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Annotated, TypeVar
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Self, TypeVar
 
 from annotated_types import Ge, Interval
 
@@ -27,9 +27,14 @@ class Settings(RecognitionSettings):
     lost_after: Count = 30
     search_every: Count = 1  # while the target is missing
     detect_every: Period = 0  # while it is lost, the finder is asked for things of its category
+    retrace_after: Period = 0  # into a longer gap, `track` follows the target back from where it was found
     recognise_every: Count = 10  # once the category is decided
     find_every: Annotated[float, Ge(0)] = 0.5  # seconds between looks for new arrivals
     inside: bool = False  # keep the method's workings, to draw and export
+
+    def wary(self) -> Self:
+        """For frames on which the target has once been judged missing."""
+        return replace(self, hold_above=self.learn_above, regain_above=self.learn_above)
 
 
 S = TypeVar("S", bound=Settings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tracker.methods.recipe import Recipe
 from tracker.results import Image, OnProgress, Progress
@@ -24,9 +24,16 @@ class Runner:
     total: int  # frames that all the passes are expected to take
     on_progress: OnProgress | None = None
     done: int = 0
+    _ended: list[Leg] = field(default_factory=list)
 
     def run(self, legs: Sequence[Leg], frames: range, watcher: Watcher | None = None) -> range:
         """Run the legs that go the same way as `frames`. Returns `frames`, up to where the clip broke."""
+        self._ended = []
+        frames = self._pass(legs, frames, watcher)
+        self._pass([one for leg in self._ended for one in leg.retracings(self.recipe)], frames[::-1], None)
+        return frames
+
+    def _pass(self, legs: Sequence[Leg], frames: range, watcher: Watcher | None) -> range:
         waiting = sorted(legs, key=lambda leg: frames.index(leg.frames[0]))
         active: list[Leg] = []
         place = 0
@@ -42,6 +49,7 @@ class Runner:
                     if not (active or watcher) and idle > WORTH_A_SEEK:
                         break
                 else:
+                    self._ended += active
                     return frames[:place]
         return frames
 
@@ -50,6 +58,9 @@ class Runner:
         legs = sorted(legs, key=lambda leg: (leg.missing_for, leg.seen.confidence))
         for leg in legs:
             taken = [other.last_sighting for other in legs if other is not leg and not other.missing_for]
+            if leg.wary:
+                others = (other for other in self._ended if other.track_id != leg.track_id)
+                taken += filter(None, (other.box_on(frame.number) for other in others))
             leg.advance(self.recipe, image, taken)
         for leg in list(watcher(frame, image, legs)) if watcher else ():
             leg.advance(self.recipe, image, ())
@@ -58,4 +69,5 @@ class Runner:
         if self.on_progress:
             seen = {leg.track_id: leg.seen for leg in legs}
             self.on_progress(Progress("tracking", min(self.done, self.total), self.total, image, seen))
+        self._ended += [leg for leg in legs if leg.ended]
         return [leg for leg in legs if not leg.ended]

@@ -16,7 +16,8 @@ from tracker.results import Floats
 
 RIDGE = 60
 RATE = 0.15  # the weight of the newest look
-TARGET_WEIGHT = 3  # more for the target's cells, which are few
+FADING = 0.02  # of a known look-alike's weight, at each look
+TARGET_WEIGHT = 3  # more for the cells of the target and its look-alikes, which are few
 # BLAS's threads spin on after so small a job, and take the cores from the network.
 ON_ONE_THREAD = ThreadpoolController().wrap(limits=1, user_api="blas")
 
@@ -31,15 +32,27 @@ class Seen(NamedTuple):
 class Discriminator:
     def __init__(self) -> None:
         self._equations: list[Floats] = []
+        self._strangers: NDArray | float = 0.0  # their part of the Gram matrix
         self._weights: Floats | None = None
 
     @ON_ONE_THREAD
     def learn(self, seen: Seen, box: Box) -> None:
-        newest = _normal_equations(seen, box)
+        """The target is at `box`."""
+        wanted, features = _closeness(seen, box), _scaled(seen.features)
+        weighted = features.T * (1 + TARGET_WEIGHT * wanted)
+        newest = weighted @ features, weighted @ wanted[:, None]
         pairs = zip(self._equations or newest, newest, strict=True)
-        gram, moment = self._equations = [old + RATE * (new - old) for old, new in pairs]
-        # Four times quicker than NumPy's solver, which works in double precision.
-        self._weights = cv2.solve(gram, moment, flags=cv2.DECOMP_CHOLESKY)[1].astype(np.float32).ravel()
+        self._equations = [old + RATE * (new - old) for old, new in pairs]
+        self._strangers *= 1 - FADING
+        self._solve()
+
+    @ON_ONE_THREAD
+    def shun(self, seen: Seen, box: Box) -> None:
+        """A look-alike is at `box`."""
+        features = _scaled(seen.features)
+        self._strangers += (features.T * TARGET_WEIGHT * _closeness(seen, box)) @ features
+        if self._equations:
+            self._solve()
 
     def familiarity(self, seen: Seen) -> Floats:
         """For each cell: near 1 at the middle of the target, and near 0 elsewhere."""
@@ -47,15 +60,17 @@ class Discriminator:
             return np.full(len(seen.features), 0.5, np.float32)  # no opinion
         return (_scaled(seen.features) @ self._weights).clip(0.02, 1)
 
+    def _solve(self) -> None:
+        gram, moment = self._equations[0] + self._strangers, self._equations[1]
+        gram[np.diag_indices_from(gram)] += RIDGE
+        # Four times quicker than NumPy's solver, which works in double precision.
+        self._weights = cv2.solve(gram, moment, flags=cv2.DECOMP_CHOLESKY)[1].astype(np.float32).ravel()
 
-def _normal_equations(seen: Seen, box: Box) -> tuple[Floats, Floats]:
+
+def _closeness(seen: Seen, box: Box) -> Floats:
+    """Of each cell to the middle of the box, from 0 to 1."""
     reach = np.maximum(0.45 * np.array(box[2:]), 0.2 * box.side)
-    wanted = np.exp(-np.square((seen.centres - box.centre) / reach).sum(axis=1), dtype=np.float32)
-    features = _scaled(seen.features)
-    weighted = features.T * (1 + TARGET_WEIGHT * wanted)
-    gram = weighted @ features
-    gram[np.diag_indices_from(gram)] += RIDGE
-    return gram, weighted @ wanted[:, None]
+    return np.exp(-np.square((seen.centres - box.centre) / reach).sum(axis=1), dtype=np.float32)
 
 
 def _scaled(features: Floats) -> Floats:

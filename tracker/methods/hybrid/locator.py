@@ -1,8 +1,11 @@
 """When to look, and what to make of a look."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
 from tracker.boxes import Box
+from tracker.methods.hybrid.course import Course
 from tracker.methods.hybrid.flow import Carried, Flow
 from tracker.methods.hybrid.matcher import Look, Matcher
 from tracker.methods.hybrid.outline import Outline
@@ -29,6 +32,7 @@ class HybridLocator:
         self._matcher = Matcher(frame, box, settings)
         self._outline = Outline(frame, box, settings)
         self._presence = Presence(frame, box)
+        self._course = Course(box)
         self._flow = Flow()
         self._flow.start(frame, box)
         self._flow.remember()
@@ -45,11 +49,11 @@ class HybridLocator:
         self._drift += carried.error
         if not self._look_is_due(flow):
             return Proposal(box, self._confidence, carried=carried)
-        steadiness = math.exp(-self._drift / STEADY_DRIFT)
-        look = self._glance = self._matcher.look(frame, box, steadiness=steadiness)
+        steadiness, forecast = math.exp(-self._drift / STEADY_DRIFT), self._course.forecast()
+        look = self._glance = self._matcher.look(frame, box, steadiness, forecast)
         confidence = self._presence.at_a_glance(look)
         if confidence < self._settings.widen_below:
-            second = self._matcher.look(frame, box, steadiness=steadiness, wide=True)
+            second = self._matcher.look(frame, box, steadiness, forecast, wide=True)
             confidence = self._presence.on_inspection(frame, second)
             if look.box.iou(second.box) < 0.5 or look.score < 0.4:
                 look = second
@@ -58,13 +62,18 @@ class HybridLocator:
 
     def search(self, frame: Image, guess: Box, category: str | None) -> Proposal:
         look = self._matcher.look(frame, guess, wide=True)
-        return self._proposal(frame, guess, look, self._presence.on_inspection(frame, look), None)
+        found = self._proposal(frame, guess, look, self._presence.on_inspection(frame, look), None)
+        return replace(found, shun=partial(self._matcher.shun, look))
 
     def accept(self, frame: Image, proposal: Proposal) -> None:
         if not proposal.measured and proposal.carried and proposal.box == proposal.carried.box:
             self._flow.go_on()
         else:
             self._flow.start(frame, proposal.box)
+        if proposal.carried:
+            self._course.extend(proposal.box)
+        else:
+            self._course = Course(proposal.box)
         if proposal.measured:
             self._flow.remember()
             self._confidence, self._since_look, self._drift = proposal.confidence, 0, 0.0

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tracker.boxes import Box
 from tracker.features.crops import crop
 from tracker.features.overlap import VOTING_OVERLAP, iou, vote
+from tracker.methods.hybrid.course import Forecast
 from tracker.methods.hybrid.discriminator import Discriminator, Seen
 from tracker.methods.hybrid.margins import Margins
 from tracker.methods.hybrid.settings import HybridSettings
@@ -19,6 +20,7 @@ TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
 BLANK = 4  # grey levels; in a region with less contrast the network would only find its edges
 IDENTITY_WEIGHT, FAMILIARITY_WEIGHT = 0.3, 2
 RESHAPING_COST = 0.3
+COURSE_WEIGHT, RIVAL_SCORE = 6, 0.3  # a rival on the course needs this share of the best cell's score
 
 
 class Look(NamedTuple):
@@ -46,11 +48,24 @@ class Matcher:
         if look.seen:
             self._discriminator.learn(look.seen, box)
 
+    def shun(self, look: Look) -> None:
+        """That look proved to be on something else."""
+        if look.seen:
+            self._discriminator.shun(look.seen, look.box)
+
     def renew(self, frame: Image, box: Box) -> None:
         tokens, cover = self._template(frame, self._margins.remove(box))
         self._both = np.concatenate([self._first, tokens[cover.ravel() > 0]])
 
-    def look(self, frame: Image, guess: Box, *, steadiness: float = 0.0, wide: bool = False) -> Look:
+    def look(
+        self,
+        frame: Image,
+        guess: Box,
+        steadiness: float = 0,
+        forecast: Forecast | None = None,
+        *,
+        wide: bool = False,
+    ) -> Look:
         """`steadiness`, from 0 to 1, is how far the guess itself counts as evidence."""
         cells, side = SEARCH_CONTEXT * self._settings.cells // TEMPLATE_CONTEXT, SEARCH_CONTEXT * guess.side
         given, guess = guess, self._margins.remove(guess)
@@ -73,10 +88,20 @@ class Matcher:
         prior *= (scores[:, 1] + 0.01) ** IDENTITY_WEIGHT
         familiarity = self._discriminator.familiarity(seen)
         prior *= familiarity**FAMILIARITY_WEIGHT
-        best = (scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior).argmax()
+        merits = scores[:, 0] * np.outer(nearness[rows], nearness[columns]).ravel() * prior
+        best = self._choose(boxes, scores[:, 0], merits, forecast)
         box, (score, identity) = vote(boxes, best, scores[:, 0] ** 2 + 1e-9), scores[best].tolist()
         voters = iou(boxes, boxes[best]) > VOTING_OVERLAP
         return Look(self._margins.add(box), score, identity, float(familiarity[voters].max()), seen)
+
+    def _choose(self, boxes: NDArray, scores: NDArray, merits: NDArray, forecast: Forecast | None) -> int:
+        """The course settles which of two things it is. It has no say in the box of either."""
+        best = int(merits.argmax())
+        if forecast is None:
+            return best
+        on_course = np.exp(COURSE_WEIGHT * forecast.weight * iou(boxes, self._margins.remove(forecast.box)))
+        rival = int((merits * on_course * (scores > RIVAL_SCORE * scores[best])).argmax())
+        return rival if iou(boxes[rival], boxes[best]) < 0.5 else best
 
     def _template(self, frame: Image, box: Box) -> tuple[Floats, NDArray]:
         """Its tokens, and the share of each cell that the box covers."""

@@ -18,6 +18,7 @@ from tracker.results import Floats, Image
 HOPELESS = 0.15  # a score
 # Below these log odds no likeness could convince, so the embedding's time is saved.
 WORTH_AN_EMBEDDING, USUAL_LIKENESS = -7, 0.5
+USUAL_RATE, USUAL_DIP = 0.3, 0.13  # how fast the usual familiarity follows the looks; what is no alarm
 
 
 class Presence:
@@ -27,16 +28,20 @@ class Presence:
         self._crops = [thing_crop(frame, box)] * 2
         self._embeddings: list[Floats] = []  # of those crops, made only when doubt calls for them
         self._identity = 4.0  # log odds, on the last look that the loop was sure of
+        self._familiarity: float | None = None  # usual on such looks
 
     def trust(self, look: Look) -> None:
         self._identity = _log_odds(look.identity)
+        usual = self._familiarity or look.familiarity
+        self._familiarity = usual + USUAL_RATE * (look.familiarity - usual)
 
     def renew(self, frame: Image, box: Box) -> None:
         self._crops[1] = thing_crop(frame, box)
         del self._embeddings[1:]
 
     def at_a_glance(self, look: Look) -> float:
-        return _chance(14 * look.score - 0.8 * self._fall(look) - 2)
+        strangeness = max(0.0, (self._familiarity or 0) - look.familiarity - USUAL_DIP)
+        return _chance(14 * look.score - 0.8 * self._fall(look) - 35 * strangeness - 2)
 
     def on_inspection(self, frame: Image, look: Look) -> float:
         if look.score < HOPELESS:

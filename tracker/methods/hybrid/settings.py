@@ -1,7 +1,7 @@
 """The hybrid method's settings, for each effort."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
 from annotated_types import Interval
 
@@ -30,7 +30,11 @@ class HybridSettings(Settings):
     regain_elsewhere_above: Share = 0.65
     search_every: Count = 3
     detect_every: Period = 20
+    retrace_after: Period = 5
     recognise_every: Count = 50
+
+    def wary(self) -> Self:
+        return replace(super().wary(), widen_below=1, shortest_gap=1)
 
 
 EFFORTS = {
