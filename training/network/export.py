@@ -5,11 +5,13 @@ It also stores what PyTorch answers for one example frame, which the tests compa
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 import typer
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file
@@ -41,13 +43,32 @@ def as_batch(bgr: Tensor) -> Tensor:
     return bgr.float().permute(2, 0, 1)[None, [2, 1, 0]] / 255
 
 
+class Tokens(nn.Module):
+    """`Trunk.tokens`, with its weights in the order in which BGR pixels lie, which saves shuffling them."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        trunk, order = network.trunk, torch.arange(3 * PATCH**2).view(3, -1).flip(0).T.flatten()
+        self.mean, self.std = (x.repeat_interleave(PATCH**2)[order] for x in (trunk.mean, trunk.std))
+        self.patches = deepcopy(trunk.patches)
+        self.patches.weight.data = trunk.patches.weight[:, order]
+        self.positions, self.roles = trunk.positions, network.roles
+
+    def forward(self, bgr: Tensor, roles: Tensor) -> Tensor:
+        rows, columns = bgr.shape[0] // PATCH, bgr.shape[1] // PATCH
+        cells = bgr.view(rows, PATCH, columns, 3 * PATCH).transpose(1, 2).reshape(-1, 3 * PATCH**2)
+        positions = F.interpolate(self.positions, (rows, columns), mode="bilinear").view(WIDTH, -1).T
+        tokens = self.patches((cells.float() / 255 - self.mean) / self.std) + positions
+        return tokens + (roles[..., None] * self.roles).sum(1)
+
+
 def dense_rows(head: DenseHead, cells: Tensor) -> Tensor:
     """Per cell: x, y, w, h in input pixels, then each score as a probability."""
     _, corners, logits = decode(head.on_grid(cells[None]))
     return torch.cat([corners[..., :2], corners[..., 2:] - corners[..., :2], logits.sigmoid()], -1)[0]
 
 
-def export(graph: Graph, name: str, **inputs: tuple[Tensor, int]) -> None:
+def export(graph: nn.Module, name: str, **inputs: tuple[Tensor, int]) -> None:
     """Each input is an example, and how many of its leading axes vary."""
     with TemporaryDirectory() as scratch:
         exact = Path(scratch, "exact.onnx")
@@ -103,17 +124,7 @@ def main(weights: Path) -> None:
     network.load_state_dict({name: value.float() for name, value in load_file(weights).items()})
     picture = torch.zeros(6 * PATCH, 8 * PATCH, 3, dtype=torch.uint8)
     tokens, cells = torch.zeros(48, WIDTH), torch.zeros(6, 8, WIDTH)
-    export(
-        Graph(
-            network,
-            lambda bgr, roles: (
-                network.trunk.tokens(as_batch(bgr))[0] + (roles[..., None] * network.roles).sum(1)
-            ),
-        ),
-        "tokens",
-        picture=(picture, 2),
-        roles=(torch.zeros(48, 3), 1),
-    )
+    export(Tokens(network), "tokens", picture=(picture, 2), roles=(torch.zeros(48, 3), 1))
     export(Graph(network, lambda x: network.trunk(x[None])[0]), "trunk", tokens=(tokens, 1))
     export(Graph(network, lambda x: dense_rows(network.match_head, x)), "match", cells=(cells, 2))
     export(Graph(network, lambda x: dense_rows(network.detect_head, x)), "detect", cells=(cells, 2))
