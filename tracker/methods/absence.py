@@ -43,12 +43,12 @@ class Absence:
     def is_in_view(self) -> bool:
         return self.expected.share_inside(self._view) > 0.5
 
-    def advance(self, trace: Proposal | None) -> None:
+    def advance(self, trace: Proposal | None, *, looked: bool) -> None:
         """One more frame. The prediction follows a faint trace of the target, or else coasts."""
         self.frames += 1
         self._coasting = self._coasting.moved(*self.velocity)
         trace = None if trace and self._misleads(trace) else trace
-        self._has_a_trace = trace is not None
+        self._has_a_trace = trace is not None if looked else self._has_a_trace
         if trace:
             self.expected = trace.box.resized(*self.expected.towards(trace.box, trace.confidence)[2:])
         elif self.is_in_view:
@@ -66,7 +66,8 @@ class Absence:
         """At most two. The longer the target is gone, the less often one of them is the prediction."""
         turn, idle = divmod(self.frames, self._settings.search_every)
         is_fresh = self.frames <= EAGER_FRAMES
-        if is_fresh or not idle or (self._has_a_trace and not self.is_long):
+        is_traced = self._has_a_trace and not self.is_long
+        if is_fresh or not idle or (is_traced and self.frames % self._settings.trace_every == 0):
             yield self._sweep.guess(frame) if self._sweep and self.is_long and turn % 3 else self.expected
         if self._sweep and not is_fresh and not idle:
             yield self._sweep.guess(frame)

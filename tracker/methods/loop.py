@@ -96,7 +96,7 @@ class Loop:
 
     def _search(self, frame: Image, absence: Absence) -> Step:
         absence.is_view_fixed &= self._view_change < STIRRED
-        near = Proposal(absence.expected, 0.0)
+        near = None
         for guess in chain(absence.guesses(frame), self._leads(frame, absence)):
             found = self._locator.search(frame, guess, self._category)
             if guess is absence.expected:
@@ -119,7 +119,8 @@ class Loop:
         """Things of the target's category. Unlike the sweep's guesses, they come at their own size."""
         if self._sweeps and self._classifier and self._category and self._settings.detect_every:
             kinds = set(self._classifier.class_set.kinds[self._category]) & set(VOC_KINDS)
-            yield from (one.box for one in (self._finder().find(frame, kinds) if kinds else [])[:MOST_LEADS])
+            found = self._finder().find(frame, kinds, self._fullest.side) if kinds else []
+            yield from (one.box for one in found[:MOST_LEADS])
 
     @property
     def _category(self) -> str | None:
@@ -192,8 +193,11 @@ class Loop:
         self._recognise_in = 1 if urgent else self._settings.recognise_every
         return costs
 
-    def _missing(self, proposal: Proposal, absence: Absence) -> Step:
-        absence.advance(proposal if self._is_credible(proposal, self._settings.follow_above) else None)
+    def _missing(self, near: Proposal | None, absence: Absence) -> Step:
+        """`near` is what a look where it was expected gave, if there was one."""
+        proposal = near or Proposal(absence.expected, 0.0)
+        is_a_trace = self._is_credible(proposal, self._settings.follow_above)
+        absence.advance(proposal if is_a_trace else None, looked=near is not None)
         is_lost = absence.is_long or not absence.is_in_view
         box, state = (None, State.LOST) if is_lost else (absence.expected, State.OCCLUDED)
         return Step(Observation(box, state, float(proposal.confidence), *self._naming, proposal.inside))

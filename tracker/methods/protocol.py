@@ -51,8 +51,11 @@ class Locator(Protocol):
 
 
 class Finder(Protocol):
-    def find(self, frame: Image, kinds: Collection[str]) -> list[Detection]:
-        """Objects of these kinds, best first, each labelled with its kind and scored from 0 to 1."""
+    def find(self, frame: Image, kinds: Collection[str], side: float | None = None) -> list[Detection]:
+        """Objects of these kinds, best first, each labelled with its kind and scored from 0 to 1.
+
+        Given the `side` of the one that is wanted, it may save the time that very different sizes take.
+        """
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Settings(RecognitionSettings):
     # Spans, in frames.
     lost_after: Count = 30
     search_every: Count = 1  # while the target is missing
+    trace_every: Count = 1  # while a faint trace of it is being followed
     detect_every: Period = 0  # while it is lost, the finder is asked for things of its category
     retrace_after: Period = 0  # into a longer gap, `track` follows the target back from where it was found
     recognise_every: Count = 10  # once the category is decided

@@ -16,15 +16,17 @@ WHOLE_CELLS, TILE_CELLS = 768, 520  # 448 x 336 and 364 x 280 pixels, at 4:3
 TILE = 0.58  # of each side, so that the four overlap
 LEAST_SCORE, SAME_OBJECT = 0.25, 0.4
 SMALL = 0.2  # of the frame's side: only such objects are taken from the tiles
+LARGE = 0.1  # of that side: the whole frame shows such an object well enough to lead to it
 SPREAD = 1.6 * PATCH  # the head cannot draw a box much thinner than this, so thin things come out wide
 
 
 class NetworkFinder:
-    def find(self, frame: Image, kinds: Collection[str]) -> list[Detection]:
+    def find(self, frame: Image, kinds: Collection[str], side: float | None = None) -> list[Detection]:
         """The whole frame is searched for large objects, and its quarters for small ones."""
         whole, wanted = Box(0, 0, frame.shape[1], frame.shape[0]), np.isin(VOC_KINDS, list(kinds))
         small = []
-        for right, low in product((0, 1), repeat=2):
+        is_large = side is not None and side > LARGE * whole.side
+        for right, low in () if is_large else product((0, 1), repeat=2):
             tile = whole.scaled(TILE, TILE).moved(right * (1 - TILE) * whole.w, low * (1 - TILE) * whole.h)
             seen = _find_in(frame, tile, TILE_CELLS, wanted)
             small += [d for d in seen if d.box.side < SMALL * whole.side and not _is_cut(d.box, tile, whole)]

@@ -31,7 +31,7 @@ class Seen(NamedTuple):
 
 class Discriminator:
     def __init__(self) -> None:
-        self._equations: list[Floats] = []
+        self._equations: list[NDArray] = []
         self._strangers: NDArray | float = 0.0  # their part of the Gram matrix
         self._weights: Floats | None = None
 
@@ -42,7 +42,7 @@ class Discriminator:
         weighted = features.T * (1 + TARGET_WEIGHT * wanted)
         newest = weighted @ features, weighted @ wanted[:, None]
         pairs = zip(self._equations or newest, newest, strict=True)
-        self._equations = [old + RATE * (new - old) for old, new in pairs]
+        self._equations = [cv2.addWeighted(old, 1 - RATE, new, RATE, 0) for old, new in pairs]
         self._strangers *= 1 - FADING
         self._solve()
 

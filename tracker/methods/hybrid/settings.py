@@ -16,7 +16,7 @@ class HybridSettings(Settings):
     room: Amount = 0.8  # that a glance takes in on each side of the box, in box sides
     widen_below: Share = 0.5  # a glance with a lower confidence is followed by a wide look
     outline_cells: Annotated[int, Interval(ge=10, le=14)] = 11  # across the closer look at the edges
-    outline_above: Share = 0.68  # that look is taken only where it would have this much say; 1 is never
+    outline_above: Share = 0.75  # that look is taken only where it would have this much say; 1 is never
     # A look is due after the longest gap, in frames, or after the shortest if either limit is passed.
     shortest_gap: Count = 3
     longest_gap: Count = 28
@@ -29,6 +29,7 @@ class HybridSettings(Settings):
     learn_above: Share = 0.6
     regain_elsewhere_above: Share = 0.65
     search_every: Count = 3
+    trace_every: Count = 3
     detect_every: Period = 20
     retrace_after: Period = 5
     recognise_every: Count = 50
@@ -40,12 +41,12 @@ class HybridSettings(Settings):
 EFFORTS = {
     "fast": HybridSettings(
         cells=5, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=36, most_disagreement=0.04,
-        most_change=0.3, search_every=6, detect_every=0, recognise_every=120, find_every=1.0,
+        most_change=0.3, search_every=8, trace_every=4, detect_every=0, recognise_every=120, find_every=1.0,
     ),
     "balanced": HybridSettings(),
     "best": HybridSettings(
         cells=7, room=1.2, widen_below=0.8, outline_cells=14, outline_above=0.4, shortest_gap=1,
-        longest_gap=5, most_disagreement=0.03, most_change=0.06, search_every=1, recognise_every=10,
-        find_every=0.3,
+        longest_gap=5, most_disagreement=0.03, most_change=0.06, search_every=1, trace_every=1,
+        recognise_every=10, find_every=0.3,
     ),
 }  # fmt: skip

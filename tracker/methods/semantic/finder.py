@@ -40,7 +40,7 @@ class SlidingWindowFinder:
         start, stop, _ = describer.EDGES
         self._edges = {kind: rows[:, start:stop].copy() for kind, rows in self._bank.exemplars.items()}
 
-    def find(self, frame: Image, kinds: Collection[str]) -> list[Detection]:
+    def find(self, frame: Image, kinds: Collection[str], side: float | None = None) -> list[Detection]:
         found = _strongest(_people(frame)) if "person" in kinds else []
         if things := [kind for kind in VOC_KINDS if kind in kinds and kind != "person"]:
             found += _strongest(self._things(frame, things))
