@@ -163,7 +163,7 @@ def cells_of_people(seed):
         for cell, coat in zip((target, stranger), coats, strict=True):
             if cell:
                 features[cell] += person + 0.7 * coat
-        return Seen(features.astype(np.float32), centres)
+        return Seen.of(features.astype(np.float32), centres)
 
     return look
 

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 
 from tracker.boxes import Box
-from tracker.features.cuts import CUT, STIRRED, change, layout
+from tracker.features.cuts import CUT, STIRRED, change
 from tracker.methods.absence import Absence, is_leaving
 from tracker.methods.protocol import Estimate, Proposal
 from tracker.methods.recipe import Recipe
@@ -63,14 +63,13 @@ class Loop:
         self._velocity = np.zeros(2)
         self._absence: Absence | None = None
         self._taken: Sequence[Box] = ()
-        self._layout = self._known_layout = layout(frame)  # of this frame, and of the last with the target
+        self._known_frame = frame  # the last with the target
         self._recogniser, self._naming, self._recognise_in = recogniser_for(recipe), Naming(), 0
         self.first = self._tracked(frame, Proposal(box, 1.0))
 
     def step(self, frame: Image, taken: Sequence[Box] = ()) -> Step:
         """Other targets hold the `taken` boxes on this frame."""
-        self._taken, self._layout = taken, layout(frame)
-        self._view_change = change(self._known_layout, self._layout)
+        self._taken = taken
         return self._search(frame, self._absence) if self._absence else self._follow(frame)
 
     def offer(self, frame: Image, box: Box) -> Step | None:
@@ -95,7 +94,7 @@ class Loop:
         return self._missing(proposal, self._absence)
 
     def _search(self, frame: Image, absence: Absence) -> Step:
-        absence.is_view_fixed &= self._view_change < STIRRED
+        absence.is_view_fixed = absence.is_view_fixed and change(self._known_frame, frame) < STIRRED
         near = None
         for guess in chain(absence.guesses(frame), self._leads(frame, absence)):
             found = self._locator.search(frame, guess, self._category)
@@ -154,8 +153,11 @@ class Loop:
 
     def _is_convincing(self, frame: Image, proposal: Proposal, level: float, doubt: Doubt) -> bool:
         """Far from where the target was expected, or after a cut, a stranger is as likely as the target."""
-        doubt = Doubt(1, 1) if self._view_change > CUT else doubt
-        level += doubt.surprise * (self._settings.regain_elsewhere_above - level)
+        elsewhere = self._settings.regain_elsewhere_above
+        is_beyond_doubt = proposal.confidence >= elsewhere and proposal.identity == 1
+        if not is_beyond_doubt and change(self._known_frame, frame) > CUT:
+            doubt = Doubt(1, 1)
+        level += doubt.surprise * (elsewhere - level)
         return self._is_credible(proposal, level) and not self._strangers.may_be(frame, proposal, doubt)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
@@ -163,7 +165,7 @@ class Loop:
         w, h = min(max(box.w, SMALLEST_SIDE), self._view.w), min(max(box.h, SMALLEST_SIDE), self._view.h)
         if (w, h) != (box.w, box.h):
             proposal = replace(proposal, box=box.resized(w, h))
-        self._absence, self._known_layout = None, self._layout
+        self._absence, self._known_frame = None, frame
         self._recent.append(proposal.box)
         self._locator.accept(frame, proposal)
         if proposal.confidence >= self._settings.learn_above and not self._is_dwindling:

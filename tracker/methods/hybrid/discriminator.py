@@ -28,6 +28,11 @@ class Seen(NamedTuple):
     features: Floats
     centres: NDArray  # in the frame's pixels
 
+    @classmethod
+    def of(cls, features: Floats, centres: NDArray) -> "Seen":
+        """Each cell's features are brought to one scale."""
+        return cls(features / features.std(axis=1, keepdims=True), centres.reshape(-1, 2))
+
 
 class Discriminator:
     def __init__(self) -> None:
@@ -38,7 +43,7 @@ class Discriminator:
     @ON_ONE_THREAD
     def learn(self, seen: Seen, box: Box) -> None:
         """The target is at `box`."""
-        wanted, features = _closeness(seen, box), _scaled(seen.features)
+        wanted, features = _closeness(seen, box), seen.features
         weighted = features.T * (1 + TARGET_WEIGHT * wanted)
         newest = weighted @ features, weighted @ wanted[:, None]
         pairs = zip(self._equations or newest, newest, strict=True)
@@ -49,8 +54,7 @@ class Discriminator:
     @ON_ONE_THREAD
     def shun(self, seen: Seen, box: Box) -> None:
         """A look-alike is at `box`."""
-        features = _scaled(seen.features)
-        self._strangers += (features.T * TARGET_WEIGHT * _closeness(seen, box)) @ features
+        self._strangers += (seen.features.T * TARGET_WEIGHT * _closeness(seen, box)) @ seen.features
         if self._equations:
             self._solve()
 
@@ -58,7 +62,7 @@ class Discriminator:
         """For each cell: near 1 at the middle of the target, and near 0 elsewhere."""
         if self._weights is None:
             return np.full(len(seen.features), 0.5, np.float32)  # no opinion
-        return (_scaled(seen.features) @ self._weights).clip(0.02, 1)
+        return (seen.features @ self._weights).clip(0.02, 1)
 
     def _solve(self) -> None:
         gram, moment = self._equations[0] + self._strangers, self._equations[1]
@@ -71,7 +75,3 @@ def _closeness(seen: Seen, box: Box) -> Floats:
     """Of each cell to the middle of the box, from 0 to 1."""
     reach = np.maximum(0.45 * np.array(box[2:]), 0.2 * box.side)
     return np.exp(-np.square((seen.centres - box.centre) / reach).sum(axis=1), dtype=np.float32)
-
-
-def _scaled(features: Floats) -> Floats:
-    return features / features.std(axis=1, keepdims=True)

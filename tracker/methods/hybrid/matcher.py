@@ -81,7 +81,7 @@ class Matcher:
         boxes = boxes * (side / cells / PATCH) + (region.x, region.y, 0, 0)
         offsets = (np.arange(cells) + 0.5) * side / cells
         centres = np.stack(np.meshgrid(region.x + offsets[columns], region.y + offsets[rows]), axis=-1)
-        seen = Seen(features, centres.reshape(-1, 2))
+        seen = Seen.of(features, centres)
         nearness = np.hanning(cells + 2)[1:-1]
         reshaping = np.abs(np.log(boxes[:, 2:] / guess[2:])).sum(axis=1)
         prior = np.exp(steadiness * iou(boxes, guess) - RESHAPING_COST * reshaping)

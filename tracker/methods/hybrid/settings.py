@@ -40,8 +40,9 @@ class HybridSettings(Settings):
 
 EFFORTS = {
     "fast": HybridSettings(
-        cells=5, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=36, most_disagreement=0.04,
-        most_change=0.3, search_every=8, trace_every=4, detect_every=0, recognise_every=120, find_every=1.0,
+        cells=5, room=0.65, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=36,
+        most_disagreement=0.04, most_change=0.3, search_every=8, trace_every=4, detect_every=0,
+        recognise_every=240, find_every=1.0,
     ),
     "balanced": HybridSettings(),
     "best": HybridSettings(
