@@ -55,3 +55,10 @@ def test_a_brief_change_moves_only_a_morphing_targets_label(morphing, expected):
     recogniser = Recogniser("ab", RecognitionSettings(), morphing=morphing)
     assert [recogniser.observe(row).label for row in costs][:3] == ["unknown", "unknown", "a"]
     assert "".join(naming.label for naming in recogniser.review(costs)) == expected
+
+
+@pytest.mark.parametrize(("chance", "label"), [(0.55, "other"), (0.65, "dog")])
+def test_hindsight_gives_no_label_on_a_narrow_lead(chance, label):
+    recogniser = Recogniser(["other", "dog"], RecognitionSettings(least_odds=1.5), morphing=False)
+    costs = -np.log(np.float32([[1 - chance, chance]] * 6))
+    assert {naming.label for naming in recogniser.review(costs)} == {label}

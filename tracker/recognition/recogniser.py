@@ -10,7 +10,7 @@ import numpy as np
 from annotated_types import Ge, Interval
 
 from tracker.recognition.viterbi import viterbi
-from tracker.results import UNKNOWN, Floats
+from tracker.results import OTHER, UNKNOWN, Floats
 
 # No single crop can count for more than this: neighbouring frames share their mistakes.
 MOST_COST = 4.0
@@ -23,6 +23,7 @@ class RecognitionSettings:
     window: Annotated[int, Interval(ge=1, le=1000)] = 20  # T, in crops
     switch_cost: Annotated[float, Ge(0)] = 24.0  # V, between two different categories
     decide_after: Annotated[int, Ge(1)] = 3  # crops
+    least_odds: Annotated[float, Interval(ge=1, le=100)] = 1.0  # over `other`, that hindsight asks of a class
 
 
 class Naming(NamedTuple):
@@ -36,6 +37,9 @@ class Recogniser:
     def __init__(self, labels: Sequence[str], settings: RecognitionSettings, *, morphing: bool) -> None:
         self._labels, self._settings = labels, settings
         self._switch_cost = MORPHING_SWITCH_COST if morphing else settings.switch_cost
+        # A wrong label is worse than none. A shape that changes has too few crops to spare any evidence.
+        odds = [1 if morphing or label == OTHER else settings.least_odds for label in labels]
+        self._handicaps = np.log(odds, dtype=np.float32)
         self._window: deque[Floats] = deque(maxlen=settings.window)
         self._before_window: int | None = None
         self._votes = np.zeros(len(labels), int)
@@ -58,7 +62,7 @@ class Recogniser:
     def review(self, costs: Floats) -> list[Naming]:
         """A naming for each row of `costs`, with hindsight."""
         if self._settings.recognition == "viterbi":
-            path = viterbi(costs.clip(max=MOST_COST), self._switch_cost)
+            path = viterbi((costs + self._handicaps).clip(max=MOST_COST), self._switch_cost)
         else:
             path = costs.argmin(axis=1).tolist()
             if self._settings.recognition == "majority":

@@ -33,6 +33,7 @@ class HybridSettings(Settings):
     detect_every: Period = 20
     retrace_after: Period = 5
     recognise_every: Count = 50
+    least_odds: Annotated[float, Interval(ge=1, le=100)] = 1.5
 
     def wary(self) -> Self:
         return replace(super().wary(), widen_below=1, shortest_gap=1)
