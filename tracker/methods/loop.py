@@ -57,9 +57,7 @@ class Loop:
         self._locator = recipe.method.locator(frame, box, settings, recipe.classifier)
         self._view, self._sweeps = Box(0, 0, frame.shape[1], frame.shape[0]), sweeps
         self._recent = deque([box], maxlen=RECENT_FRAMES)  # the accepted boxes
-        self._strangers = Strangers(
-            self._locator, frame, box, self._its_kind, settings.regain_elsewhere_above
-        )
+        self._strangers = Strangers(self._locator, frame, box, settings.regain_elsewhere_above)
         self._velocity = np.zeros(2)
         self._absence: Absence | None = None
         self._taken: Sequence[Box] = ()
@@ -158,7 +156,8 @@ class Loop:
         if not is_beyond_doubt and change(self._known_frame, frame) > CUT:
             doubt = Doubt(1, 1)
         level += doubt.surprise * (elsewhere - level)
-        return self._is_credible(proposal, level) and not self._strangers.may_be(frame, proposal, doubt)
+        is_credible = self._is_credible(proposal, level)
+        return is_credible and not self._strangers.may_be(frame, proposal, doubt, self._its_kind)
 
     def _accept(self, frame: Image, proposal: Proposal) -> Step:
         box = proposal.box

@@ -32,9 +32,9 @@ class Doubt(NamedTuple):
 
 
 class Strangers:
-    def __init__(self, locator: Locator, frame: Image, box: Box, its_kind: Leads, level: float) -> None:
+    def __init__(self, locator: Locator, frame: Image, box: Box, level: float) -> None:
         """A suspect needs that `level` of confidence from a locator that knows the look-alikes."""
-        self._locator, self._its_kind, self._level = locator, its_kind, level
+        self._locator, self._level = locator, level
         self.last_sure = frame, box
         self._others: Sequence[Box] = ()
         self._is_crowded, self._sightings = False, FRESH_SIGHTINGS
@@ -43,14 +43,14 @@ class Strangers:
         self.last_sure, self._others = (frame, box), others
         self._sightings += 1
 
-    def may_be(self, frame: Image, proposal: Proposal, doubt: Doubt) -> bool:
+    def may_be(self, frame: Image, proposal: Proposal, doubt: Doubt, its_kind: Leads) -> bool:
         is_certain = proposal.identity >= doubt.suspicion * CERTAIN_IDENTITY
         if is_certain and not (doubt.is_far_fetched and proposal.shun):
             return False
         if proposal.identity < doubt.suspicion * LEAST_IDENTITY:
             return True
         if self._sightings >= FRESH_SIGHTINGS:
-            self._survey(*self.last_sure)
+            self._survey(*self.last_sure, its_kind)
         if self._is_crowded and doubt.is_far_fetched:
             return not (is_certain and self._holds_up(frame, proposal.box, CERTAIN_CONFIDENCE))
         return not self._holds_up(frame, proposal.box, doubt.suspicion * self._level)
@@ -60,10 +60,10 @@ class Strangers:
         again = self._locator.search(frame, box, None)
         return again.box.iou(box) > 0.3 and again.confidence >= level
 
-    def _survey(self, frame: Image, box: Box) -> None:
+    def _survey(self, frame: Image, box: Box, its_kind: Leads) -> None:
         self._sightings = 0
         without, sweep = painted_out(frame, box), Sweep(frame, box, self._locator.reach)
-        leads = (lead for lead in chain(self._others, self._its_kind(frame)) if lead.iou(box) < 0.3)
+        leads = (lead for lead in chain(self._others, its_kind(frame)) if lead.iou(box) < 0.3)
         met: list[Box] = []
         for guess in chain([box], leads, (sweep.guess(without) for _ in range(GUESSES))):
             if any(guess.iou(one) > 0.3 for one in met):
