@@ -16,7 +16,7 @@ from benchmarks.made_clips import make_clip
 from tracker.files import ASSETS
 from tracker.methods.registry import METHODS
 from tracker.output.formats import FORMATS
-from tracker.output.looks import LOOKS
+from tracker.styles import LOOKS
 from tracker.video.writing import X264_OPTIONS
 
 FOLLOWSPOT = [sys.executable, "-m", "tracker.cli"]

@@ -21,9 +21,9 @@ from tracker.api.result import Result
 from tracker.output import tables
 from tracker.output.formats import FORMATS
 from tracker.output.lettering import text_mask
-from tracker.output.looks import LOOKS
 from tracker.output.palette import colour_of
 from tracker.results import ABSENT, Inside, Record
+from tracker.styles import LOOKS
 
 BOXES = [Box(60.5 + 4 * n, 100, 60, 70) for n in range(12)]
 STILL = Box(220, 30, 60, 50)

@@ -7,12 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.boxes import Box
+from tracker.covers import Cover, Glimpse
 from tracker.errors import OptionError
+from tracker.gauges import Gauges
+from tracker.masks import Mask
+from tracker.styles import Style
 
 Image = NDArray[np.uint8]  # rows x columns x BGR
 Floats = NDArray[np.float32]
@@ -49,6 +54,7 @@ class Observation:
     label: str = UNKNOWN
     label_confidence: float = 0.0
     inside: Inside | None = None
+    mask: Mask | None = field(default=None, kw_only=True)  # None until masks are asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +73,19 @@ class TrackedObject(Observation):
 ABSENT = Observation(None, State.LOST, 0.0)
 
 
+class Click(NamedTuple):
+    """A point that is on an object, or one that is not."""
+
+    x: float
+    y: float
+    is_on: bool = True
+
+
 @dataclass(frozen=True, slots=True)
 class Keyframe:
     frame: int
     box: Box
+    clicks: tuple[Click, ...] = ()  # those that selected the object in the box
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +185,10 @@ class Record:
     events: tuple[Event, ...] = ()
     warnings: tuple[str, ...] = ()
     fingerprint: tuple[Thumbnail, ...] = ()  # to know the clip by
+    glimpses: tuple[Glimpse, ...] = ()
+    covers: tuple[Cover, ...] = ()
+    style: Style = field(default_factory=Style)
+    gauges: Gauges = field(default_factory=Gauges)
 
     @property
     def frames(self) -> range:
@@ -189,7 +208,7 @@ class Record:
 class Progress:
     """Sent after each frame. Raise from the callback to stop the job; nothing is left behind."""
 
-    stage: str  # "tracking", "rendering" or "exporting"
+    stage: str  # "tracking", "outlining", "rendering" or "exporting"
     done: int
     total: int
     image: Image | None = None  # while tracking: the frame, and what is seen on it by track id

@@ -18,9 +18,9 @@ from tracker.methods.registry import (
     check_effort,
 )
 from tracker.output.annotations import LEGENDS
-from tracker.output.looks import LOOKS, Style
 from tracker.recognition.class_sets import BUILT_IN, subset
 from tracker.results import Keyframe, Target
+from tracker.styles import LOOKS, Style
 
 OWN_CLASSES = "own"
 MOST_PICTURES = 200

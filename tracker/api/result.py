@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from tracker.analysis.events import with_events
 from tracker.api.checks import check_whole_numbers, checked_keyframe, checked_name
@@ -15,7 +16,6 @@ from tracker.files import PathLike, whole_file
 from tracker.methods.recipe import Recipe
 from tracker.output import labelling, rendering, tables
 from tracker.output.formats import FORMATS, format_of
-from tracker.output.looks import Style
 from tracker.output.stills import stills
 from tracker.refinement.following import correct
 from tracker.results import Event, OnProgress, Record, Track
@@ -51,16 +51,16 @@ class Result:
     def render(
         self,
         path: PathLike,
-        look: str = "boxes",
+        look: str | None = None,
         *,
-        focus: int | None = None,
-        captions: bool = True,
         lines: int | None = None,
         on_progress: OnProgress | None = None,
+        **choices: Any,
     ) -> Path:
-        """Write an MP4 or a GIF. `lines=1080` shrinks it to 1080p; `Style` explains `focus`."""
+        """Write an MP4 or a GIF. `lines=1080` shrinks it to 1080p; `Style` lists the `choices`."""
         check_whole_numbers(2, lines=lines)
-        rendering.render(self.record, self._source, path, Style(look, focus, captions), lines, on_progress)
+        record = self.styled(look, **choices).record
+        rendering.render(record, self._source, path, record.style, lines, on_progress)
         return Path(path)
 
     def save(
@@ -68,17 +68,18 @@ class Result:
         path: PathLike,
         format: str | None = None,
         *,
-        look: str = "boxes",
-        focus: int | None = None,
+        look: str | None = None,
         on_progress: OnProgress | None = None,
+        **choices: Any,
     ) -> Path:
         """Write the data, in one of `FORMATS`: by default, the one that the name's ending stands for.
 
         With `look="blur"`, every target but `focus` loses its name and is blurred in a zip's pictures.
         JSON alone keeps the names, since it is the file that you go on editing: see `anonymised`.
         """
-        style = Style(look, focus)
-        shown = (self.anonymised(focus) if style.hides else self).record
+        styled = self.styled(look, **choices)
+        style = styled.record.style
+        shown = (styled.anonymised(style.focus) if style.hides else styled).record
         with whole_file(path, *([self.clip.path] if self.clip else [])) as scratch:
             match format or format_of(path):
                 case "csv":
@@ -86,7 +87,7 @@ class Result:
                 case "json":
                     from tracker.output.saved import write_json  # pydantic is slow to import
 
-                    write_json(self.record, scratch)
+                    write_json(styled.record, scratch)
                 case "mot":
                     tables.write_mot(shown, scratch)
                 case "cvat":
@@ -98,6 +99,13 @@ class Result:
                 case _:
                     raise OptionError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
         return Path(path)
+
+    def styled(self, look: str | None = None, **choices: Any) -> Result:
+        """With the look that it is rendered and saved in. `Style` lists the `choices`."""
+        style = self.record.style.changed(look=look, **choices)
+        for track_id in (*style.hide, *style.clear, *filter(None, [style.focus])):
+            self.record.track(track_id)
+        return replace(self, record=replace(self.record, style=style))
 
     def corrected(
         self, track_id: int, frame: int, box: BoxLike, *, on_progress: OnProgress | None = None

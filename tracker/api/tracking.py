@@ -16,6 +16,7 @@ from tracker.methods.recipe import Classes
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD
 from tracker.refinement.following import follow
 from tracker.results import Detection, OnProgress, Record, Target
+from tracker.styles import Style
 from tracker.tracking.multi import MultiTracker
 from tracker.video.reading import open_clip
 
@@ -37,6 +38,7 @@ def track(
     start: int = 0,
     stop: int | None = None,
     most_targets: int | None = None,
+    look: str | None = None,
     on_progress: OnProgress | None = None,
 ) -> Result:
     """Follow and name things through the frames from `start` up to `stop`.
@@ -47,6 +49,7 @@ def track(
     With no box and no target, it detects.
     """
     check_whole_numbers(1, most_targets=most_targets)
+    style = Style().changed(look=look)
     source = open_clip(clip)
     span = checked_span(source, start, stop)
     given = [*([] if box is None else [box]), *targets]
@@ -73,6 +76,7 @@ def track(
         tracks=tuple(tracks),
         warnings=tuple(filter(None, (source.damage, *(finding.warnings if finding else ())))),
         fingerprint=fingerprint(source, span),
+        style=style,
     )
     return Result(with_events(record), source, recipe)
 

@@ -19,26 +19,36 @@ def edit(
         Option("--fix", metavar=FIX, help="Redraw a box; only that stretch is tracked again."),
     ] = None,
     names: Annotated[list[str] | None, Option("--name", metavar=NAME, help="Name a target.")] = None,
-    labels: Annotated[list[str] | None, Option("--label", metavar=LABEL, help="Correct a label.")] = None,
+    relabels: Annotated[list[str] | None, Option("--label", metavar=LABEL, help="Correct a label.")] = None,
     video: options.Video = None,
     data: options.Data = None,
-    look: options.Look = "boxes",
+    look: options.Look = None,
     focus: options.Focus = None,
-    captions: options.Captions = True,
+    captions: options.Captions = None,
+    labels: options.Labels = None,
+    aspect: options.Aspect = None,
+    background: options.Background = None,
+    cover: options.Cover = None,
+    part: options.Part = None,
+    hide: options.Hide = None,
+    clear: options.Clear = None,
 ) -> None:
     """Correct, restyle or export a saved result."""
     from tracker.commands.outputs import Outputs, progress_bar
-    from tracker.output.looks import Style
 
-    outputs = Outputs.plan(clip, video, data or [], Style(look, focus, captions))
     result = tracker.load(saved, clip)
+    style = result.record.style.changed(
+        look=look, focus=focus, captions=captions, labels=labels, aspect=aspect, background=background,
+        cover=cover, part=part, hide=options.ids(hide), clear=options.ids(clear),
+    )  # fmt: skip
+    outputs = Outputs.plan(clip, video, data or [], style)
     with progress_bar() as on_progress:
         for track_id, value in _by_id(fixes, FIX):
             box, frame = options.box_and_frame(value, result.record.start)
             result = result.corrected(track_id, frame, box, on_progress=on_progress)
         for track_id, name in _by_id(names, NAME):
             result = result.renamed(track_id, name)
-        for track_id, value in _by_id(labels, LABEL):
+        for track_id, value in _by_id(relabels, LABEL):
             label, at, frames = value.partition("@")
             first, _, last = frames.partition("-")
             span = (

@@ -9,6 +9,7 @@ import tracker
 from tracker.boxes import Box
 from tracker.errors import OptionError
 from tracker.methods.registry import EFFORTS, PAPER, PAPER_METHODS
+from tracker.styles import COVERS, LABELS, LOOKS, PARTS
 
 Clip = Annotated[Path, Argument(help="A video, or a folder of numbered pictures.", readable=False)]
 Boxes = Annotated[
@@ -33,11 +34,24 @@ Data = Annotated[
     list[Path] | None,
     Option(help="The tracks: .csv, .json, .txt (MOT), .xml (CVAT), .coco.zip or .yolo.zip. May be repeated."),
 ]
-Look = Annotated[str, Option(help="boxes, trails, spotlight, blur or crop. Blur applies to --data too.")]
+Look = Annotated[str | None, Option(metavar="|".join(LOOKS), help="Blur applies to --data too.")]
 Focus = Annotated[
     int | None, Option(metavar="ID", help="The target to light, to crop to, or to leave unblurred.")
 ]
-Captions = Annotated[bool, Option(help="Caption the events.")]
+Captions = Annotated[bool | None, Option(help="Caption the events.", show_default=False)]
+Labels = Annotated[str | None, Option(metavar="|".join(LABELS), help="What is written on each target.")]
+Aspect = Annotated[str | None, Option(metavar="W:H", help="The crop's shape, such as 9:16.")]
+Background = Annotated[
+    str | None, Option(help="Round a spotlight: dim, grey or blur. Behind a cut-out: a colour.")
+]
+Cover = Annotated[str | None, Option(metavar="|".join(COVERS), help="What the blur look hides with.")]
+Part = Annotated[str | None, Option(metavar="|".join(PARTS), help="What the blur look hides of a person.")]
+Hide = Annotated[str | None, Option(metavar="ID,ID", help="Blur these targets alone.")]
+Clear = Annotated[str | None, Option(metavar="ID,ID", help="Leave these targets unblurred.")]
+
+
+def ids(text: str | None) -> tuple[int, ...] | None:
+    return None if text is None else tuple(whole_number(part, "an ID") for part in text.split(","))
 
 
 def targets(boxes: list[str] | None, default_frame: int) -> "list[tracker.Target]":

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from tracker.files import check_writable, free_name, write_new
 from tracker.output.formats import WITH_PICTURES, format_of
-from tracker.output.looks import Style
 from tracker.output.rendering import check_video_name
 from tracker.results import EventKind, OnProgress, Progress, Record, State, Track
+from tracker.styles import Style
 
 if TYPE_CHECKING:
     from tracker.api.result import Result
@@ -58,7 +58,7 @@ class Outputs:
     def write(self, result: Result, on_progress: OnProgress | None) -> None:
         style = self.style
         for path in self.data:
-            result.save(path, look=style.look, focus=style.focus, on_progress=on_progress)
+            result.save(path, **asdict(style), on_progress=on_progress)
         if self.video:
             self.video.write(partial(result.render, **asdict(style), on_progress=on_progress))
 

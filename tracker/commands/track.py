@@ -8,6 +8,7 @@ from typer import Option
 import tracker
 from tracker.commands import options
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD, METHODS
+from tracker.styles import Style
 
 
 def track(
@@ -33,18 +34,28 @@ def track(
     stop: options.Stop = None,
     video: options.Video = None,
     data: options.Data = None,
-    look: options.Look = "boxes",
+    look: options.Look = None,
     focus: options.Focus = None,
-    captions: options.Captions = True,
+    captions: options.Captions = None,
+    labels: options.Labels = None,
+    aspect: options.Aspect = None,
+    background: options.Background = None,
+    cover: options.Cover = None,
+    part: options.Part = None,
+    hide: options.Hide = None,
+    clear: options.Clear = None,
 ) -> None:
     """Follow and name things in a clip.
 
     With --data and no -o, no video is rendered. With neither, the video goes beside the clip.
     """
     from tracker.commands.outputs import Outputs, progress_bar
-    from tracker.output.looks import Style
 
-    outputs = Outputs.plan(clip, video, data or [], Style(look, focus, captions), *filter(None, [detections]))
+    style = Style().changed(
+        look=look, focus=focus, captions=captions, labels=labels, aspect=aspect, background=background,
+        cover=cover, part=part, hide=options.ids(hide), clear=options.ids(clear),
+    )  # fmt: skip
+    outputs = Outputs.plan(clip, video, data or [], style, *filter(None, [detections]))
     with progress_bar() as on_progress:
         result = tracker.track(
             clip,
@@ -59,6 +70,7 @@ def track(
             settings=dict(options.assignment(text, "KEY=VALUE") for text in settings or ()),
             start=start,
             stop=stop,
+            look=look,
             on_progress=on_progress,
         )
         outputs.write(result, on_progress)

@@ -1,35 +1,14 @@
 """The looks: each way of turning a frame and a record into a picture."""
 
-from dataclasses import dataclass
-
 from tracker.boxes import Box
-from tracker.errors import OptionError
 from tracker.features.crops import crop
 from tracker.output.annotations import Annotator
 from tracker.output.canvas import Canvas
 from tracker.output.framing import steady_views
-from tracker.output.privacy import covers
+from tracker.output.privacy import Concealer
 from tracker.results import Record
+from tracker.styles import Style
 from tracker.video.frame import Frame, Planes
-
-LOOKS = ("boxes", "trails", "spotlight", "blur", "crop")
-
-
-@dataclass(frozen=True)
-class Style:
-    look: str = "boxes"
-    # A target's id: the only one lit, the one left clear by the blur, or the one that the crop follows.
-    focus: int | None = None
-    captions: bool = True
-
-    def __post_init__(self) -> None:
-        if self.look not in LOOKS:
-            raise OptionError(f"unknown look {self.look!r}; choose from {', '.join(LOOKS)}")
-
-    @property
-    def hides(self) -> bool:
-        """Whether it conceals who the targets are, which the data files must then do too."""
-        return self.look == "blur"
 
 
 class Painter:
@@ -39,18 +18,16 @@ class Painter:
         self._record, self._style, self._size = record, style, size
         self._focus = None if style.focus is None else record.track(style.focus)
         self._views = steady_views(record, self._focus or record.tracks[0]) if style.look == "crop" else None
+        self._conceal = Concealer(record, style) if style.hides else None
 
     def __call__(self, frame: Frame) -> Planes:
         record, look = self._record, self._style.look
         if self._views:
             return _cropped(frame, self._views[frame.number - record.start], self._size)
+        if self._conceal:
+            return self._conceal(frame.planes(self._size), frame.number)
         canvas = Canvas(frame.planes(self._size))
         annotator = Annotator(record, canvas, frame.number, self._focus if look == "spotlight" else None)
-        if look == "blur":
-            for track in record.tracks:
-                for box in [] if track is self._focus else covers(record, track, frame.number):
-                    canvas.blur(annotator.placed(box))
-            return canvas.planes
         if look == "spotlight":
             annotator.spotlight()
         else:

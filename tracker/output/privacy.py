@@ -3,12 +3,27 @@
 from bisect import bisect_left, bisect_right
 
 from tracker.boxes import Box
+from tracker.output.canvas import Canvas
 from tracker.results import Record, State, Track
+from tracker.styles import Style
+from tracker.video.frame import Planes
 
 MARGIN = 0.15  # of the box's side, all round, when the tracker is sure
 DOUBT_MARGIN = 0.5  # added as confidence falls to 0
 NEIGHBOURING_FRAMES = 2  # a fast target is smeared towards where it was and will be
 LINGER_SECONDS = 1.0  # how long a cover stays where a target was lost, and comes before it is found
+
+
+class Concealer:
+    def __init__(self, record: Record, style: Style) -> None:
+        self._record, self._hidden = record, [track for track in record.tracks if style.conceals(track.id)]
+
+    def __call__(self, planes: Planes, frame: int) -> Planes:
+        canvas, record = Canvas(planes), self._record
+        for track in self._hidden:
+            for box in covers(record, track, frame):
+                canvas.blur(box.scaled(canvas.width / record.width, canvas.height / record.height))
+        return canvas.planes
 
 
 def covers(record: Record, track: Track, frame: int) -> list[Box]:

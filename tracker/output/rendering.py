@@ -10,9 +10,10 @@ import numpy as np
 from tracker.errors import ClipError, OutputError
 from tracker.files import PathLike, whole_file
 from tracker.output.canvas import Canvas
-from tracker.output.looks import Painter, Style
+from tracker.output.looks import Painter
 from tracker.output.palette import WHITE
 from tracker.results import OnProgress, Progress, Record
+from tracker.styles import Style
 from tracker.video.clip import Clip
 from tracker.video.frame import Frame, Planes
 from tracker.video.reading import read_ahead

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import av
 import numpy as np
 
-from tracker.output.looks import Painter, Style
+from tracker.output.looks import Painter
 from tracker.results import Image, OnProgress, Progress, Record
+from tracker.styles import Style
 from tracker.video.clip import Clip
 from tracker.video.frame import Planes
 

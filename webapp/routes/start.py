@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from tracker.methods.registry import METHODS, efforts_of
 from tracker.output.annotations import LEGENDS, Mark
-from tracker.output.looks import LOOKS
 from tracker.output.palette import TARGET_COLOURS, hex_colour_of
 from tracker.recognition.class_sets import BUILT_IN
+from tracker.styles import LOOKS
 from tracker.video.pictures import SUFFIXES
 from webapp import examples
 from webapp.errors import GoneError
