@@ -31,6 +31,7 @@ def choose(
     detector: OwnDetector | None,
     detections: PathLike | None = None,
     footage: tuple[Clip, range] | None = None,
+    thorough: bool = False,
 ) -> tuple[Recipe, Detector]:
     if auto not in (None, *AUTO_MODES):
         raise OptionError(f"unknown automatic start {auto!r}; choose from {', '.join(AUTO_MODES)}")

@@ -54,12 +54,14 @@ def track(
     span = checked_span(source, start, stop)
     given = [*([] if box is None else [box]), *targets]
     drawn = [checked_target(one, start if frame is None else frame, source, span) for one in given]
-    recipe, chosen = choose(method, classes, effort, settings, auto, detector, detections, (source, span))
+    recipe, chosen = choose(
+        method, classes, effort, settings, auto, detector, detections, (source, span), thorough=style.hides
+    )
     finds = bool(auto or detector or detections or not drawn)
     # A drawn hand, too, is held to its patch of skin.
     finding = MultiTracker(recipe, chosen, most_targets if finds else 0) if finds or chosen.is_exact else None
-    tracks, span = follow(source, span, recipe, drawn, finding, on_progress)
-    if not tracks:
+    tracks, glimpses, span = follow(source, span, recipe, drawn, finding, on_progress)
+    if not tracks and not (style.hides and glimpses):
         raise NothingFoundError(
             chosen.warning or f"found nothing to follow in {source.path.name}; draw a box instead"
         )
@@ -76,6 +78,7 @@ def track(
         tracks=tuple(tracks),
         warnings=tuple(filter(None, (source.damage, *(finding.warnings if finding else ())))),
         fingerprint=fingerprint(source, span),
+        glimpses=glimpses,
         style=style,
     )
     return Result(with_events(record), source, recipe)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tracker.covers import Glimpse
 from tracker.errors import ClipError
 from tracker.methods.recipe import Recipe
 from tracker.refinement.labels import relabelled
@@ -21,8 +22,8 @@ def follow(
     targets: Sequence[Target],
     finding: MultiTracker | None,
     on_progress: OnProgress | None,
-) -> tuple[list[Track], range]:
-    """The drawn tracks and then the found ones, and as much of `span` as could be read.
+) -> tuple[list[Track], tuple[Glimpse, ...], range]:
+    """The drawn tracks and then the found ones, the glimpses, and as much of `span` as could be read.
 
     Each target's keyframes are in order.
     """
@@ -43,7 +44,7 @@ def follow(
     for path in found.paths(list(paths.values())):
         key = next(Keyframe(frame, step.detection.box) for frame, step in path.items() if step.detection)
         tracks.append(_track(len(tracks) + 1, Target((key,)), path, recipe))
-    return tracks, span
+    return tracks, found.glimpses(tracks), span
 
 
 def correct(

@@ -8,11 +8,12 @@ from itertools import groupby, pairwise, takewhile
 import numpy as np
 
 from tracker.boxes import Box
+from tracker.covers import Glimpse
 from tracker.detection.protocol import STRONG
 from tracker.refinement.doubles import merged
 from tracker.refinement.linking import Timeline, linked
 from tracker.refinement.smoothing import smoothed
-from tracker.results import State
+from tracker.results import State, Track
 from tracker.tracking.flow import Grey, object_motions
 from tracker.tracking.multi import Moment
 from tracker.tracking.steps import Step, Steps
@@ -59,6 +60,10 @@ class FoundTracklets:
             paths = list(filter(self._moves, paths)) or paths
         whole = filter(self._is_credible, merged([self._finished(path) for path in paths], drawn))
         return sorted(whole, key=lambda path: next((frame, x.seen.box or ()) for frame, x in path.items()))
+
+    def glimpses(self, tracks: Sequence[Track]) -> tuple[Glimpse, ...]:
+        """The detections that none of these tracks holds."""
+        return ()
 
     def _entrance(self, first: Step) -> list[Box]:
         """Where it was on the frames before its first detection, the latest first."""
