@@ -15,6 +15,8 @@ from webapp.job_requests import complaint
 from webapp.routes import editor, own_classes, progress, results, sharing, shell, start
 from webapp.state import AppState
 
+PAGE_ROUTERS = [routes.router for routes in (shell, start, editor, own_classes, progress, results, sharing)]
+
 
 def build(state: AppState) -> gradio.Server:
     app = gradio.Server(
@@ -27,9 +29,8 @@ def build(state: AppState) -> gradio.Server:
     )
     app.state.followspot = state
     app.add_middleware(BodyLimit, limits=state.settings, quota=state.quota)
-    for routes in (shell, start, editor, own_classes, progress, results, sharing):
-        app.include_router(routes.router)
-    app.include_router(web_api.router)
+    for router in (*PAGE_ROUTERS, web_api.router):
+        app.include_router(router)
     # The page's own queue, which these calls join, is the one that sets the limit.
     app.api(web_api.endpoint(state), name="track", concurrency_limit=None)
     return app

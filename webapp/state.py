@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -26,6 +27,7 @@ READERS = 2
 READING_SECONDS = 20
 SWEEP_SECONDS = 30
 LONGEST_NAME = 120
+MOST_CANCELLED_CALLS = 1000
 
 
 class AppState:
@@ -49,6 +51,7 @@ class AppState:
         self.links = Links(settings)
         self.quota = Quota(settings, self.jobs.folders_in_use)
         self.password_check = PasswordCheck(settings)
+        self.cancelled_calls: deque[str] = deque(maxlen=MOST_CANCELLED_CALLS)  # of the web API
         self._has_grown = asyncio.Event()
 
     def close(self) -> None:

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator, Callable
 from typing import Annotated
 
 import gradio
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body
 from gradio import FileData
+from gradio.context import LocalContext
 from pydantic import ValidationError
 
 from tracker.boxes import Box
@@ -14,6 +15,7 @@ from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_ME
 from webapp import job_requests
 from webapp.errors import DiskError
 from webapp.gate import uploaded
+from webapp.routes.dependencies import TheState
 from webapp.state import AppState
 from webapp.stored.projects import FILES, TABLES, new_token
 
@@ -23,12 +25,12 @@ router = APIRouter()
 
 
 @router.post("/gradio_api/reset")
-async def end_call(request: Request, event_id: Annotated[str, Body(embed=True)]) -> None:
+async def end_call(state: TheState, event_id: Annotated[str, Body(embed=True, max_length=64)]) -> None:
     """A call that is cancelled during its upload has no name yet, so Gradio's own cancel misses it.
 
     Its client comes here once it has the name. Gradio would do nothing, and the job would run to its end.
     """
-    await request.app.get_blocks()._queue.clean_events(event_id=event_id)
+    state.cancelled_calls.append(event_id)
 
 
 def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, FileData]]]:
@@ -48,6 +50,7 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
         data: str = "csv",
     ) -> AsyncIterator[tuple[FileData, FileData]]:
         """Follow and name things in a clip. Boxes are x, y, w, h. Gives the video and the data."""
+        call = LocalContext.event_id.get()
         try:
             if data not in TABLES:
                 raise OptionError(f"data: choose from {', '.join(TABLES)}")
@@ -61,6 +64,8 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
             try:
                 job = await state.submit(project, f"api {request.session_hash}", job_request)
                 while await job.outlasts(HEARTBEAT_SECONDS):
+                    if call in state.cancelled_calls:
+                        job.stop()
                     yield None, None  # type: ignore[misc]  # only here can Gradio end a call whose client left
                 if job.error:
                     raise job.error

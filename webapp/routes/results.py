@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse
 from webapp.errors import GoneError
 from webapp.routes.dependencies import Id, TheProject, TheState, Visitor, file_response
 from webapp.stored.projects import FILES, SUMMARY, Project
+from webapp.stored.summary import Speeds, Summary, Workings
 
 router = APIRouter(prefix="/api/projects/{project_id}")
 
@@ -37,7 +38,7 @@ def _name(folder: pathlib.Path | None) -> str | None:
     return folder.name if folder else None
 
 
-@router.get("/made/{folder}/{name}")
+@router.get("/made/{folder}/{name}", responses={200: {"model": Summary | Speeds | Workings}})
 def download(
     project: TheProject,
     folder: Annotated[str, Path(pattern="^(result|comparison|workings)-[0-9a-f]{32}$")],

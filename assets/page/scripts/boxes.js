@@ -1,6 +1,6 @@
 // Drawing, moving and resizing boxes on the picture, by mouse, touch or keyboard.
 
-import { $, clamp, drag, el, keepChildren } from "./dom.js";
+import { $, clamp, closest, drag, el, keepChildren } from "./dom.js";
 import {
   addTarget,
   detections,
@@ -25,7 +25,10 @@ overlay.append(offered, drawn, sketch);
 
 const fixedTrack = () => state.summary.tracks.find((track) => track.id === state.opened);
 
-/** The boxes on the frame that is shown, each with the way to change it. */
+/**
+ * The boxes on the frame that is shown, each with the way to change it.
+ * @returns {{box: number[], colour: string, title: string, selected: boolean, place?: number, change: Function}[]}
+ */
 function editable() {
   const frame = state.shown;
   if (state.view === "fix") {
@@ -89,7 +92,7 @@ function draw(press) {
 /** A click takes the smallest detected object under it, and detects first if it must. */
 async function pickAt(x, y) {
   update({ selected: null });
-  if (state.found === "looking") return;
+  if (state.looking) return;
   if (!detections()) await findObjects();
   const under = (detections() ?? []).filter(
     ({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h,
@@ -103,8 +106,8 @@ export const focusSelected = () => $(".selected", drawn)?.focus({ preventScroll:
 overlay.onpointerdown = (press) => {
   if (press.button || state.shown === null) return;
   update({ frame: state.shown, playing: false });
-  const item = editable()[[...drawn.children].indexOf(press.target.closest(".box"))];
-  if (item) reshape(press, item, press.target.dataset.handle);
+  const item = editable()[[...drawn.children].indexOf(closest(press, ".box"))];
+  if (item) reshape(press, item, closest(press, "[data-handle]")?.dataset.handle);
   else draw(press);
 };
 overlay.onpointercancel = () => (sketch.hidden = true);
@@ -147,8 +150,8 @@ watchClip(["view", "shown", "targets", "selected", "fix"], () => {
   });
 });
 
-watchClip(["view", "shown", "found", "targets"], ({ view, found }) => {
-  overlay.classList.toggle("looking", found === "looking");
+watchClip(["view", "shown", "found", "looking", "targets"], ({ view, looking }) => {
+  overlay.classList.toggle("looking", looking);
   const offer = (detection) => {
     // A pointer's click goes to the overlay, so that a drag can start on an offer too. This is the keyboard's.
     const onclick = attempt(({ detail }) => detail || takeDetection(detection));

@@ -35,7 +35,9 @@ export async function record(use) {
     shutter.textContent = "Stop and use it";
   };
   shutter.textContent = "Start recording";
-  dialog.onclose = () => stream.getTracks().forEach((track) => track.stop());
+  dialog.onclose = () => {
+    for (const track of stream.getTracks()) track.stop();
+  };
   $("#viewfinder").srcObject = stream;
   dialog.showModal();
 }

@@ -1,6 +1,8 @@
 // One gesture does one thing. A click often puts another button under the pointer: Stop where Track was, or
 // the next link's bin. The second half of a double click must not press that.
 
+import { closest } from "./dom.js";
+
 const DOUBLE_CLICK_MILLISECONDS = 500;
 let last = { control: null, at: -Infinity };
 
@@ -8,7 +10,7 @@ addEventListener(
   "click",
   (event) => {
     if (!event.detail) return; // by the keyboard, or by a script
-    const control = event.target.closest("button, a");
+    const control = closest(event, "button, a");
     if (event.detail > 1 && control && control !== last.control) {
       event.preventDefault();
       event.stopPropagation();

@@ -5,7 +5,7 @@ import { trackRequest } from "./drafting.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
 import { downloadName } from "./project.js";
-import { ask, madeUrl } from "./server.js";
+import { fetchSummary, madeUrl } from "./server.js";
 import { state } from "./store.js";
 import { capitalised } from "./words.js";
 
@@ -14,7 +14,7 @@ $("#compare-dialog").onclose = () => $("#compare-video").pause();
 
 afterwards.compare = async () => {
   const { comparison } = state.made;
-  const { speeds } = await ask("GET", madeUrl(comparison, "summary.json"));
+  const { speeds } = /** @type {Server["Speeds"]} */ (await fetchSummary(comparison));
   const href = madeUrl(comparison, state.setup.files.mp4);
   const entry = ([method, speed]) =>
     el("div", {}, el("dt", {}, capitalised(method)), el("dd", {}, `${speed.toFixed(0)} frames a second`));

@@ -1,8 +1,23 @@
 // Building the page. Text only ever enters as text nodes, so nothing that a user names can become markup.
 
-export const $ = (selector, within = document) => within.querySelector(selector);
+/** @type {<Selector extends string>(selector: Selector, within?: ParentNode) => Found<Selector>} */
+export const $ = (selector, within = document) => /** @type {any} */ (within.querySelector(selector));
 
-/** An element. Properties with a hyphen are attributes; `style` is an object. */
+/** @type {<Selector extends string>(selector: Selector) => Found<Selector>[]} */
+export const $$ = (selector) => /** @type {any} */ ([...document.querySelectorAll(selector)]);
+
+/** For an id that is put together at run time, which `tsc` cannot check. */
+export const byId = (id) => document.getElementById(id);
+
+/** The nearest match from an event's target upwards. @type {(event: Event, selector: string) => HTMLElement} */
+export const closest = ({ target }, selector) => /** @type {Element} */ (target).closest(selector);
+
+/**
+ * An element. Properties with a hyphen are attributes; `style` is an object.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} [properties]
+ */
 export function el(tag, { style = {}, ...properties } = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
@@ -36,9 +51,9 @@ export const choice = (text, chosen, onclick) => el("button", { "aria-pressed": 
 /** Give `parent` one child for each item, keeping the children that it has, and so their focus. */
 export function keepChildren(parent, items, make, fill) {
   while (parent.children.length > items.length) parent.lastChild.remove();
-  items.forEach((item, place) =>
-    fill(parent.children[place] ?? parent.appendChild(make(place)), item, place),
-  );
+  for (const [place, item] of items.entries()) {
+    fill(parent.children[place] ?? parent.appendChild(make(place)), item, place);
+  }
 }
 
 /** Replace the children, and put the focus back where it was among them. */
@@ -53,6 +68,11 @@ export function setField(input, value) {
   if (input !== document.activeElement) input.value = value;
 }
 
+/** @type {<Field extends HTMLElement>(field: Field, use: (field: Field) => unknown) => void} */
+export function onChange(field, use) {
+  field.onchange = () => use(field);
+}
+
 /** Call `use` with the chosen files. The same file can be chosen twice. */
 export function onFiles(input, use) {
   input.onchange = () => {
@@ -63,7 +83,7 @@ export function onFiles(input, use) {
 }
 
 /** Follow one pointer from its press to its release, wherever it goes. */
-export function drag(element, press, onMove, onRelease = () => {}) {
+export function drag(element, press, onMove, onRelease = (_release) => {}) {
   const listening = new AbortController();
   const on = (type, listener) =>
     element.addEventListener(
@@ -73,7 +93,10 @@ export function drag(element, press, onMove, onRelease = () => {}) {
     );
   element.setPointerCapture(press.pointerId);
   on("pointermove", onMove);
-  on("pointerup", (event) => (listening.abort(), onRelease(event)));
+  on("pointerup", (event) => {
+    listening.abort();
+    onRelease(event);
+  });
   on("pointercancel", () => listening.abort());
   // Or a quick drag counts as a fling, and Chrome spends the next tap on stopping that.
   element.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), listening);

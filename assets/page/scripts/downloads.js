@@ -1,6 +1,6 @@
 // The result in each format. The slow ones are made when they are asked for.
 
-import { $, el } from "./dom.js";
+import { $, closest, el } from "./dom.js";
 import { run } from "./job.js";
 import { attempt, report } from "./notices.js";
 import { downloadName } from "./project.js";
@@ -33,8 +33,8 @@ function download(format) {
 }
 
 // A download that the server refuses fails outside the page, so ask whether it will.
-addEventListener("click", ({ target }) => {
-  if (target.closest("a[download]")) ask("GET", inProject("/made")).catch(report);
+addEventListener("click", (event) => {
+  if (closest(event, "a[download]")) ask("GET", inProject("/made")).catch(report);
 });
 
 watchClip(["made"], ({ made, setup }) => {

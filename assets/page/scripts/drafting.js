@@ -1,19 +1,22 @@
 // Changes to the targets that are about to be tracked.
 
 import { clamp } from "./dom.js";
-import { Refusal, ask, inProject } from "./server.js";
+import { ask, inProject, Refusal } from "./server.js";
 import { state, update } from "./store.js";
 
 const tidy = (value) => Math.round(value * 10) / 10;
 
-/** The part of a box that is in the picture, at least a pixel each way. */
+/**
+ * The part of a box that is in the picture, at least a pixel each way.
+ * @type {(box: number[]) => Server["Key"]["box"]}
+ */
 export function inside([x, y, w, h]) {
   const { width, height } = state.clip;
   const left = clamp(Math.min(x, x + w), 0, width - 1);
   const top = clamp(Math.min(y, y + h), 0, height - 1);
   const right = clamp(Math.max(x, x + w), left + 1, width);
   const bottom = clamp(Math.max(y, y + h), top + 1, height);
-  return [left, top, right - left, bottom - top].map(tidy);
+  return [tidy(left), tidy(top), tidy(right - left), tidy(bottom - top)];
 }
 
 export function addTarget(box, frame = state.shown) {
@@ -54,16 +57,17 @@ export function detections() {
 export async function findObjects() {
   const { project, shown: frame, method, classes } = state;
   let found = null;
-  update({ found: "looking" });
+  update({ found, looking: true });
   try {
     found = { frame, detections: await ask("POST", inProject("/detections"), { frame, method, classes }) };
   } finally {
-    if (project === state.project) update({ found });
+    if (project === state.project) update({ found, looking: false });
   }
 }
 
 export const takeDetection = ({ box }) => addTarget(box);
 
+/** @param {Server["Track"]["kind"]} kind */
 export function trackRequest(kind) {
   const { targets, method, classes, effort, auto, start, stop, summary } = state;
   const look = summary ? { ...summary.look, focus: null } : undefined; // what was blurred stays blurred

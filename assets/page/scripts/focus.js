@@ -1,6 +1,8 @@
 // The keyboard's focus. A browser drops it when its element is hidden, disabled or redrawn, and the next Tab
 // starts from the top. Here it waits on the panel that is showing, and goes back when its control does.
 
+import { $$ } from "./dom.js";
+
 let held = null; // the element that had the focus last
 let wanted = () => null; // finds that control, or the one that was drawn in its place
 let waitingOn = null;
@@ -17,7 +19,7 @@ function finderOf(element) {
 
 function landing() {
   const places = ["dialog[open]", "#lock input", "#start", ".panel"];
-  return places.flatMap((selector) => [...document.querySelectorAll(selector)]).find(isUsable);
+  return places.flatMap($$).find(isUsable);
 }
 
 function keepFocus() {

@@ -2,9 +2,9 @@
 
 import { $, el, keepChildren, setStyle } from "./dom.js";
 import { attempt, tell } from "./notices.js";
-import { fetchMade } from "./project.js";
 import { placeBox } from "./pictures.js";
-import { Refusal, ask, inProject } from "./server.js";
+import { fetchMade } from "./project.js";
+import { ask, inProject, Refusal } from "./server.js";
 import { colourOf, state, update, watchClip } from "./store.js";
 import { counted, isNamed, spoken } from "./words.js";
 
@@ -19,7 +19,10 @@ const isActive = (job) => ["waiting", "running"].includes(job?.state);
 
 export const fetchUnseenJob = async () => update({ unseenJob: await ask("GET", "api/unseen-job") });
 
-/** Whether the job ended well. */
+/**
+ * Whether the job ended well.
+ * @param {JobRequest} request
+ */
 export async function run(request) {
   if (state.job) throw new Refusal(BUSY);
   // Awaited from before it is sent, since the page may be reloaded before the answer comes.
@@ -50,6 +53,7 @@ export async function resume() {
   await follow(job);
 }
 
+/** @param {Server["JobView"]} job */
 async function follow(job) {
   const { project } = state;
   try {
@@ -88,10 +92,11 @@ watchClip(["job"], ({ job }) => {
   else showProgress(job);
 });
 
+/** @param {typeof state.job} job */
 function showProgress({ state: standing, ahead, stage, share, seconds_left: left, glimpse }) {
   const waiting = standing === "waiting";
   const ring = $("#job-ring");
-  ring.ariaValueNow = Math.round(100 * share);
+  ring.ariaValueNow = `${Math.round(100 * share)}`;
   setStyle(ring, { "--share": share });
   $("span", ring).textContent = waiting ? `#${ahead + 1}` : `${ring.ariaValueNow}%`;
   $("#job-stage").textContent = waiting

@@ -17,7 +17,7 @@ import { attempt } from "./notices.js";
 import { isFramed, offerOwnTab } from "./own-tab.js";
 import { fetchLinks, restore } from "./project.js";
 import { closeDialogs } from "./screens.js";
-import { Refusal, ask, ignoring } from "./server.js";
+import { ask, ignoring, Refusal } from "./server.js";
 import { state, update, watch } from "./store.js";
 
 async function begin(setup) {

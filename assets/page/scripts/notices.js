@@ -1,12 +1,13 @@
 // Telling the user what went wrong, or what happened.
 
-import { $ } from "./dom.js";
+import { $, closest } from "./dom.js";
 import { Refusal, UNREACHABLE } from "./server.js";
 import { watch } from "./store.js";
 import { sentence } from "./words.js";
 
 const NEWS_MILLISECONDS = 4000;
 // When one of these changes, the user has moved on from whatever was refused.
+/** @type {Parameters<typeof watch>[0]} */
 const STEPS = ["locked", "screen", "project", "view", "awaited", "targets", "start", "stop", "effort", "fix"];
 const notice = $("#notice");
 let fading;
@@ -55,7 +56,7 @@ export const attempt =
 
 $("button", notice).onclick = dismiss;
 addEventListener("input", dismissError);
-addEventListener("close", ({ target }) => target.contains(notice) && dismiss(), true);
+addEventListener("close", (event) => closest(event, "dialog")?.contains(notice) && dismiss(), true);
 addEventListener("online", () => retract(UNREACHABLE));
 watch(STEPS, dismissError);
 watch(["reachable"], ({ reachable }) => reachable && retract(UNREACHABLE));

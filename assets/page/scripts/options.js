@@ -1,6 +1,6 @@
 // The choices that most people never open: method, classes, effort and range.
 
-import { $, choice, el, onFiles, replaceChildren, setField } from "./dom.js";
+import { $, choice, el, onChange, onFiles, replaceChildren, setField } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
 import { editOwnClasses } from "./own-classes.js";
@@ -35,26 +35,30 @@ function classChip(name) {
   );
 }
 
-$("#method").onchange = ({ target: { value: method } }) => {
+onChange($("#method"), ({ value: method }) => {
   const { efforts, defaults } = state.setup;
-  update({ method, effort: efforts[method].includes(state.effort) ? state.effort : defaults.effort, found: null });
-};
-$("#auto").onchange = ({ target }) => update({ auto: target.value || null });
-$("#classes").onchange = ({ target: { value } }) => {
+  update({
+    method,
+    effort: efforts[method].includes(state.effort) ? state.effort : defaults.effort,
+    found: null,
+  });
+});
+onChange($("#auto"), (field) => update({ auto: field.value || null }));
+onChange($("#classes"), ({ value }) => {
   update({ classes: value === SOME ? "person" : value, found: null });
   if (value === "own" && !state.ownClasses) editOwnClasses();
-};
+});
 $("#edit-classes").onclick = editOwnClasses;
-$("#from").onchange = ({ target }) => {
-  const start = frameAt((target.valueAsNumber || 0) + ROUNDING);
+onChange($("#from"), (field) => {
+  const start = frameAt((field.valueAsNumber || 0) + ROUNDING);
   if (start >= state.stop) update({ stop: frameCount() });
   moveEnd("start", start);
-  target.value = secondsAt(state.start);
-};
-$("#to").onchange = ({ target }) => {
-  moveEnd("stop", frameAt((target.valueAsNumber || Infinity) - ROUNDING) + 1);
-  target.value = secondsAt(state.stop);
-};
+  field.valueAsNumber = secondsAt(state.start);
+});
+onChange($("#to"), (field) => {
+  moveEnd("stop", frameAt((field.valueAsNumber || Infinity) - ROUNDING) + 1);
+  field.valueAsNumber = secondsAt(state.stop);
+});
 $("#load-result").onclick = () => $("#result-file").click();
 onFiles(
   $("#result-file"),

@@ -2,7 +2,7 @@
 
 import { $, el, icon, iconButton, onFiles } from "./dom.js";
 import { attempt } from "./notices.js";
-import { Refusal, ask, attach, inProject } from "./server.js";
+import { ask, attach, inProject, Refusal } from "./server.js";
 import { state, update, watchClip } from "./store.js";
 
 const dialog = $("#classes-dialog");

@@ -2,9 +2,10 @@
 
 import { $ } from "./dom.js";
 import { attempt, tell } from "./notices.js";
-import { abortProjectRequests, ask, inProject, madeUrl, projectUrl } from "./server.js";
+import { abortProjectRequests, address, ask, fetchSummary, inProject } from "./server.js";
 import { frameAt, recall, remember, state, update } from "./store.js";
 
+/** @type {Partial<typeof state>} */
 const NO_CLIP = {
   project: null,
   clip: null,
@@ -15,6 +16,7 @@ const NO_CLIP = {
   targets: [],
   selected: null,
   found: null,
+  looking: false,
   start: 0,
   stop: 0,
   ownClasses: null,
@@ -28,15 +30,16 @@ const NO_CLIP = {
 
 /** Make an upload the open clip, in place of the last one, whose shared links stay. */
 export async function openProject(opened, request) {
-  if (state.project) await deleteProject("?keep_links=true").catch(() => {}); // or else it expires
+  if (state.project) await deleteProject({ keep_links: "true" }).catch(() => {}); // or else it expires
   show(opened, request);
 }
 
 function deleteProject(query) {
   abortProjectRequests();
-  return ask("DELETE", inProject(query));
+  return ask("DELETE", inProject(""), undefined, { query });
 }
 
+/** @param {Server["Opened"]} opened */
 function show({ id, clip, own_classes }, request = state.setup.defaults) {
   const { targets, method, classes, effort, auto, start } = request;
   const frame = targets[0]?.keyframes[0].frame ?? start;
@@ -52,7 +55,7 @@ export const addressOf = (project) => `./#clip=${project}`;
 
 /** Open a clip that another tab uploaded. */
 export async function takeOver(project) {
-  const opened = await ask("GET", projectUrl(project));
+  const opened = await ask("GET", address("api/projects/{project_id}", project));
   show(opened, opened.request ?? undefined);
   await fetchMade();
   if (!state.summary) return;
@@ -74,7 +77,7 @@ export async function restore() {
   }
   const draft = recall("sessionStorage", "draft");
   if (!draft?.project) return;
-  const clip = await ask("GET", projectUrl(draft.project, "/clip")).catch((error) => {
+  const clip = await ask("GET", address("api/projects/{project_id}/clip", draft.project)).catch((error) => {
     if (error.status === 404) remember("sessionStorage", "draft", null);
     throw error;
   });
@@ -87,7 +90,7 @@ export async function fetchMade() {
   const { project } = state;
   const made = await ask("GET", inProject("/made"));
   const isNew = made.result && made.result !== state.made?.result;
-  const summary = isNew ? await ask("GET", madeUrl(made.result, "summary.json")) : state.summary;
+  const summary = isNew ? /** @type {Server["Summary"]} */ (await fetchSummary(made.result)) : state.summary;
   if (project === state.project) update({ made, summary });
 }
 

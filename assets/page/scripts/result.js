@@ -1,6 +1,6 @@
 // The result's panel: its look, its warnings and its events.
 
-import { $, choice, el, replaceChildren } from "./dom.js";
+import { $, choice, el, onChange, replaceChildren } from "./dom.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
 import { targetsOf } from "./project.js";
@@ -32,7 +32,7 @@ afterwards.rename = afterwards.relabel = afterwards.correct = () => show({ playi
 
 const timeLink = (frame, text) => el("button", { className: "time", onclick: () => seek(frame) }, text);
 
-/** Where a blurred target was lost, it may be in plain view. */
+/** Where a blurred target was lost, it may be in plain view. @param {Server["Summary"]} summary */
 function gapsInBlur({ look, tracks }) {
   const blurred = look.name === "blur" ? tracks.filter((track) => track.id !== look.focus) : [];
   return blurred.flatMap(({ title, runs }) => {
@@ -47,6 +47,7 @@ function gapsInBlur({ look, tracks }) {
   });
 }
 
+/** @param {Server["Summary"]} summary */
 function showLook({ look, tracks, events }) {
   const button = (name) =>
     choice(capitalised(name), name === look.name, () => name === look.name || restyle({ name, focus: null }));
@@ -62,8 +63,8 @@ function showLook({ look, tracks, events }) {
   $("#captions").checked = look.captions;
 }
 
-$("#focus").onchange = ({ target }) => restyle({ focus: Number(target.value) || null });
-$("#captions").onchange = ({ target }) => restyle({ captions: target.checked });
+onChange($("#focus"), (field) => restyle({ focus: Number(field.value) || null }));
+onChange($("#captions"), (field) => restyle({ captions: field.checked }));
 
 // Also after a job that failed, when the controls must go back to what the video shows.
 watchClip(["summary", "awaited"], ({ summary }) => summary && showLook(summary));

@@ -1,16 +1,17 @@
 // Which screen and panel show, and the browser's Back and Forward between the screens.
 
 import { settle } from "./clicks.js";
-import { $ } from "./dom.js";
+import { $, $$, byId } from "./dom.js";
 import { state, update, watch } from "./store.js";
 
 export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  for (const dialog of $$("dialog[open]")) dialog.close();
 }
 
 $("#new-clip").onclick = () => update({ screen: "start", playing: false });
 $("#back-to-clip").onclick = () => update({ screen: "editor" });
-for (const view of ["edit", "result"]) $(`#tab-${view}`).onclick = () => update({ view });
+$("#tab-edit").onclick = () => update({ view: "edit" });
+$("#tab-result").onclick = () => update({ view: "result" });
 
 addEventListener("popstate", () => {
   const screen = (state.clip && history.state) || "start";
@@ -26,7 +27,7 @@ watch(["screen"], ({ screen }) => {
 
 watch(["screen", "clip", "locked"], ({ clip, locked }) => {
   const screen = locked ? "lock" : state.screen;
-  for (const name of ["lock", "start", "editor"]) $(`#${name}`).hidden = name !== screen;
+  for (const name of ["lock", "start", "editor"]) byId(name).hidden = name !== screen;
   $("#clip-actions").hidden = screen !== "editor";
   $("#back-to-clip").hidden = $("#replaces").hidden = screen !== "start" || !clip;
   $("#clip-name").textContent = screen === "editor" ? clip?.name : "";
@@ -35,8 +36,8 @@ watch(["screen", "clip", "locked"], ({ clip, locked }) => {
 
 watch(["screen", "view", "job", "summary"], ({ view, job, summary }) => {
   const panel = job ? "job" : view;
-  if ($(`#${panel}-panel`).hidden) settle($(`#${panel}-panel footer`));
-  for (const name of ["edit", "result", "fix", "job"]) $(`#${name}-panel`).hidden = name !== panel;
-  for (const name of ["edit", "result"]) $(`#tab-${name}`).ariaPressed = name === view;
+  if (byId(`${panel}-panel`).hidden) settle($("footer", byId(`${panel}-panel`)));
+  for (const name of ["edit", "result", "fix", "job"]) byId(`${name}-panel`).hidden = name !== panel;
+  for (const name of ["edit", "result"]) byId(`tab-${name}`).ariaPressed = `${name === view}`;
   $("#tabs").hidden = !summary || !["edit", "result"].includes(panel);
 });

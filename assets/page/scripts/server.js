@@ -23,13 +23,30 @@ export function abortProjectRequests() {
   aboutProject = new AbortController();
 }
 
-export const projectUrl = (id, path = "") => `api/projects/${id}${path}`;
-export const inProject = (path) => projectUrl(state.project, path);
-export const frameUrl = (frame) => inProject(`/frames/${frame}`);
-export const madeUrl = (folder, file) => inProject(`/made/${folder}/${file}`);
+/**
+ * A route with its parameters filled in. It keeps the route as its type, from which `ask` knows the answer's.
+ * @type {<U extends string>(route: U, ...values: (string | number)[]) => U}
+ */
+export const address = (route, ...values) =>
+  /** @type {any} */ (route.replace(/{\w+}/g, () => `${values.shift()}`));
 
-/** The answer's JSON. The body may be a file or a form; `fetch` could not tell how an upload is going. */
-export function ask(method, url, body, { onProgress, signal } = {}) {
+/** @type {<U extends string>(path: U, ...values: (string | number)[]) => `api/projects/{project_id}${U}`} */
+export const inProject = (path, ...values) =>
+  address(`api/projects/{project_id}${path}`, state.project, ...values);
+export const frameUrl = (frame) => inProject("/frames/{frame}", frame);
+export const madeUrl = (folder, file) => inProject("/made/{folder}/{name}", folder, file);
+
+/**
+ * The answer's JSON. The body may be a file or a form; `fetch` could not tell how an upload is going.
+ * @template {Method} M
+ * @template {Route | "login"} U
+ * @param {M} method
+ * @param {U} url
+ * @param {Payload<U, M> | Blob | FormData} [body]
+ * @param {{query?: Record<string, string>, onProgress?: (share: number) => void, signal?: AbortSignal}} [options]
+ * @returns {Promise<Answer<U, M>>}
+ */
+export function ask(method, url, body, { query, onProgress, signal } = {}) {
   if (url.includes(inProject("/"))) signal ??= aboutProject.signal;
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -39,7 +56,7 @@ export function ask(method, url, body, { onProgress, signal } = {}) {
       update({ reachable: false });
       reject(new Refusal(UNREACHABLE, 0));
     };
-    request.open(method, url);
+    request.open(method, query ? `${url}?${new URLSearchParams(query)}` : url);
     request.responseType = "json";
     request.setRequestHeader("x-visitor", visitor);
     if (!asIs) request.setRequestHeader("content-type", "application/json");
@@ -64,8 +81,10 @@ export const ignoring =
   (...statuses) =>
   (error) => {
     if (!statuses.includes(error.status)) throw error;
+    return null;
   };
 
-export const named = (url, file) => `${url}?${new URLSearchParams({ name: file.name })}`;
+export const attach = async (file) =>
+  (await ask("POST", inProject("/attachments"), file, { query: { name: file.name } })).token;
 
-export const attach = async (file) => (await ask("POST", named(inProject("/attachments"), file), file)).token;
+export const fetchSummary = (folder) => ask("GET", madeUrl(folder, "summary.json"));

@@ -4,10 +4,11 @@ import { settle } from "./clicks.js";
 import { $, el, iconButton } from "./dom.js";
 import { attempt, tell } from "./notices.js";
 import { fetchLinks } from "./project.js";
-import { ask, ignoring, inProject } from "./server.js";
+import { address, ask, ignoring, inProject } from "./server.js";
 import { update, watch } from "./store.js";
 import { capitalised } from "./words.js";
 
+/** @type {Intl.DateTimeFormatOptions} */
 const WHEN = { dateStyle: "medium", timeStyle: "short" };
 const dialog = $("#share-dialog");
 
@@ -22,11 +23,12 @@ async function copy(field) {
   }
 }
 
+/** @param {Server["Link"]} link */
 function row({ id, expires, clip_name, look, labels, delete_key }) {
   const href = addressOf(id);
   const link = el("a", { href, target: "_blank" }, href);
   const remove = attempt(async () => {
-    await ask("DELETE", `api/links/${id}`).catch(ignoring(404));
+    await ask("DELETE", address("api/links/{link_id}", id)).catch(ignoring(404));
     await fetchLinks();
   });
   const until = new Date(1000 * expires).toLocaleString(undefined, WHEN);

@@ -1,6 +1,6 @@
 // What the screen shows: an exact frame from the server, or the result's video. And the transport below it.
 
-import { $, clamp, icon, setField, setStyle } from "./dom.js";
+import { $, clamp, closest, icon, onChange, setField, setStyle } from "./dom.js";
 import { report, retract } from "./notices.js";
 import { ask, frameUrl, madeUrl } from "./server.js";
 import { extent, frameAt, state, update, watch, watchClip } from "./store.js";
@@ -98,7 +98,7 @@ player.onplay = () => {
 
 player.onvolumechange = () => {
   $("#mute").replaceChildren(icon(player.muted ? "silence" : "sound"));
-  $("#mute").ariaPressed = player.muted;
+  $("#mute").ariaPressed = `${player.muted}`;
 };
 player.onfullscreenchange = () => (player.controls = document.fullscreenElement === player);
 player.onclick = () => player.controls || state.job || $("#play").click();
@@ -108,17 +108,17 @@ $("#enlarge").onclick = () => (player.requestFullscreen ?? player.webkitEnterFul
 $("#play").onclick = () => update({ playing: !state.playing });
 $("#step-back").onclick = () => seek(state.frame - 1);
 $("#step-on").onclick = () => seek(state.frame + 1);
-$("#frame").onchange = ({ target }) => {
-  seek(target.valueAsNumber || 0);
-  target.value = state.frame;
-};
+onChange($("#frame"), (field) => {
+  seek(field.valueAsNumber || 0);
+  field.valueAsNumber = state.frame;
+});
 
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || state.screen !== "editor" || state.job || $("dialog[open]")) return;
-  if (event.target.closest("input, select, video") || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (closest(event, "input, select, video") || event.altKey || event.metaKey || event.ctrlKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (step) seek(state.frame + step * (event.shiftKey ? 10 : 1));
-  else if (event.key === " " && !event.target.closest("button, a, summary")) $("#play").click();
+  else if (event.key === " " && !closest(event, "button, a, summary")) $("#play").click();
   else return;
   event.preventDefault();
 });

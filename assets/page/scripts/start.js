@@ -5,11 +5,12 @@ import { $, el, icon, onFiles } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
 import { openProject } from "./project.js";
-import { Refusal, ask, named } from "./server.js";
+import { address, ask, Refusal } from "./server.js";
 import { state, update, watch } from "./store.js";
 
 let opening = null; // an AbortController, while a clip is on its way
 
+/** @param {(signal: AbortSignal) => Promise<Server["Opened"]>} send */
 async function whileOpening(words, send) {
   if (opening) throw new Refusal("a clip is already on its way; wait for it or cancel it");
   opening = new AbortController();
@@ -35,12 +36,13 @@ const upload = attempt(async ([file]) => {
   if (file.size > most * 1e6) throw new Refusal(`${file.name} is over ${most} MB; trim or shrink it first`);
   const onProgress = (share) =>
     share < 1 ? showOpening("Uploading", share) : showOpening("Reading the clip");
-  const send = (signal) => ask("POST", named("api/projects", file), file, { onProgress, signal });
+  const send = (signal) =>
+    ask("POST", "api/projects", file, { query: { name: file.name }, onProgress, signal });
   await openProject(await whileOpening("Uploading", send));
 });
 
 const tryExample = attempt(async (name, { request }) => {
-  const send = (signal) => ask("POST", `api/examples/${name}`, undefined, { signal });
+  const send = (signal) => ask("POST", address("api/examples/{name}", name), undefined, { signal });
   await openProject(await whileOpening("Opening the example", send), request);
   await run(request);
 });
@@ -62,7 +64,7 @@ $("#record").onclick = attempt(() => record((file) => upload([file])));
 $("#cancel-upload").onclick = () => opening?.abort();
 
 // A file that is dropped beside its mark would otherwise replace the page.
-for (const type of ["dragover", "dragleave", "drop"]) {
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();

@@ -1,37 +1,38 @@
 // The page's state. Panels change it with `update` and redraw in `watch`; they do not call each other to draw.
 
 export const state = {
-  setup: null, // what the server offers
+  setup: /** @type {Server["Setup"]} */ (null), // what the server offers
   locked: false, // whether the server wants its password
   reachable: true, // whether it answered the last request
-  screen: null, // "start" or "editor"
-  project: null, // its id
-  clip: null,
-  view: "edit", // "edit", "result" or "fix"
+  screen: /** @type {"start" | "editor"} */ (null),
+  project: /** @type {string} */ (null), // its id
+  clip: /** @type {Server["ClipFacts"]} */ (null),
+  view: /** @type {"edit" | "result" | "fix"} */ ("edit"),
   frame: 0, // the one that is wanted
-  shown: null, // the one that the picture shows, which is the one that boxes are drawn on
+  shown: /** @type {number} */ (null), // the one that the picture shows, which is the one that boxes are drawn on
   playing: false,
 
-  targets: [], // each { name, keyframes: [{ frame, box }] }
-  selected: null, // a target's place
-  found: null, // { frame, detections }, or "looking"
+  targets: /** @type {Server["Drawn"][]} */ ([]),
+  selected: /** @type {number} */ (null), // a target's place
+  found: /** @type {{frame: number, detections: Server["Detection"][]}} */ (null),
+  looking: false, // whether objects are being detected
   start: 0,
   stop: 0,
-  method: null,
-  classes: null,
-  effort: null,
-  auto: null,
-  ownClasses: null, // how many pictures each has
+  method: /** @type {string} */ (null),
+  classes: /** @type {string} */ (null),
+  effort: /** @type {string} */ (null),
+  auto: /** @type {string} */ (null),
+  ownClasses: /** @type {Record<string, number>} */ (null), // how many pictures each has
 
-  job: null, // while one is under way
+  job: /** @type {Partial<Server["JobView"]>} */ (null), // while one is under way
   awaited: false, // whether a job was started whose end the user has not seen
-  made: null,
-  summary: null,
-  opened: null, // the id of the track whose card is open
-  fix: null, // { frame, box } once it has been redrawn
-  links: [],
-  newLink: null, // the id of the one that Share gave last
-  unseenJob: null, // this browser's job that is under way, or that ended with no page open
+  made: /** @type {Server["Made"]} */ (null),
+  summary: /** @type {Server["Summary"]} */ (null),
+  opened: /** @type {number} */ (null), // the id of the track whose card is open
+  fix: /** @type {Server["Key"]} */ (null), // the box, once it has been redrawn
+  links: /** @type {Server["Link"][]} */ ([]),
+  newLink: /** @type {string} */ (null), // the id of the one that Share gave last
+  unseenJob: /** @type {Server["UnseenJob"]} */ (null), // this browser's job that is under way, or that ended with no page open
 };
 
 // These outlast a reload.
@@ -51,6 +52,7 @@ const KEPT = [
 ];
 const watchers = [];
 
+/** @param {Partial<typeof state>} changes */
 export function update(changes) {
   const changed = Object.keys(changes).filter((key) => state[key] !== changes[key]);
   Object.assign(state, changes);
@@ -60,12 +62,16 @@ export function update(changes) {
   }
 }
 
-export const watch = (keys, redraw) => watchers.push([keys, redraw]);
+/** @type {(keys: (keyof typeof state)[], redraw: (now: typeof state) => void) => void} */
+export function watch(keys, redraw) {
+  watchers.push([keys, redraw]);
+}
 
-/** Like `watch`, for what can be drawn only while a clip is open. */
+/** Like `watch`, for what can be drawn only while a clip is open. @type {typeof watch} */
 export const watchClip = (keys, redraw) => watch(["clip", ...keys], () => state.clip && redraw(state));
 
 // A browser may deny storage to a page in a frame. The page then works, but forgets.
+/** @param {"localStorage" | "sessionStorage"} storage */
 export function remember(storage, key, value) {
   try {
     window[storage].setItem(`followspot-${key}`, JSON.stringify(value));
@@ -73,6 +79,7 @@ export function remember(storage, key, value) {
   return value;
 }
 
+/** @param {"localStorage" | "sessionStorage"} storage */
 export function recall(storage, key) {
   try {
     return JSON.parse(window[storage].getItem(`followspot-${key}`));
@@ -81,7 +88,10 @@ export function recall(storage, key) {
   }
 }
 
-export const canRemember = () => (remember("localStorage", "probe", true), recall("localStorage", "probe"));
+export function canRemember() {
+  remember("localStorage", "probe", true);
+  return recall("localStorage", "probe");
+}
 
 export const colourOf = (id) => state.setup.colours[(id - 1) % state.setup.colours.length];
 

@@ -73,7 +73,7 @@ function fillCard(card, target, place) {
   setField($(".name", card), target.name);
   const times = target.keyframes.map(({ frame }) => clock(state.clip.times[frame]));
   $(".note", card).textContent = `Drawn at ${times.join(", ")}`;
-  card.querySelectorAll(".numbers input").forEach((input, at) => setField(input, key.box[at]));
+  for (const [at, input] of card.querySelectorAll(".numbers input").entries()) setField(input, key.box[at]);
 }
 
 $("#add-box").onclick = attempt(() => {
@@ -98,14 +98,13 @@ watchClip(["targets", "selected", "auto"], ({ targets, auto }) => {
   $("#track").textContent = targets.length ? "Track" : alone;
 });
 
-watchClip(["found", "shown", "view", "targets"], ({ found, view, targets }) => {
+watchClip(["found", "looking", "shown", "view", "targets"], ({ looking, view, targets }) => {
   const count = (view === "edit" && detections()?.length) || 0;
-  $("#find").disabled = found === "looking";
+  $("#find").disabled = looking;
   $("#take-all").hidden = count < 2;
   $("#take-all").textContent = `Follow all ${counted(count, "object")}`;
   const drawing = view === "edit" && !targets.length ? "Drag on the picture to draw a box" : "";
-  $("#hint").textContent =
-    found === "looking" ? "Looking…" : count ? "Click what you want to follow" : drawing;
+  $("#hint").textContent = looking ? "Looking…" : count ? "Click what you want to follow" : drawing;
 });
 
 watchClip([], ({ clip, setup: { limits } }) => {

@@ -1,6 +1,6 @@
 // The timeline: a filmstrip with the range to track, or a lane for each track of the result.
 
-import { $, clamp, drag, el, percent, setStyle, svg } from "./dom.js";
+import { $, byId, clamp, closest, drag, el, percent, setStyle, svg } from "./dom.js";
 import { frameUrl } from "./server.js";
 import { seek } from "./stage.js";
 import { colourOf, extent, frameAt, frameCount, state, update, watchClip } from "./store.js";
@@ -42,7 +42,7 @@ export function moveEnd(end, wanted) {
 }
 
 timeline.onpointerdown = (press) => {
-  const end = { "range-start": "start", "range-stop": "stop" }[press.target.id];
+  const end = { "range-start": "start", "range-stop": "stop" }[closest(press, ".grip")?.id];
   const offset = end ? state[end] - frameUnder(press) : -0.5;
   const move = (event) => (end ? moveEnd(end, frameUnder(event) + offset) : seek(frameUnder(event) + offset));
   move(press);
@@ -50,7 +50,7 @@ timeline.onpointerdown = (press) => {
 };
 
 for (const end of ["start", "stop"]) {
-  $(`#range-${end}`).onkeydown = (event) => {
+  byId(`range-${end}`).onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
@@ -62,6 +62,7 @@ function setSlider(slider, frame) {
   Object.assign(slider, { ariaValueMin: 0, ariaValueMax: frameCount() - 1, ariaValueNow: frame });
 }
 
+/** @param {Server["TrackSummary"]} track */
 function lane(track) {
   const runs = track.runs.map((run) =>
     el(

@@ -1,6 +1,6 @@
 // A card for each track of the result, from which it is renamed, relabelled or redrawn.
 
-import { $, el, icon } from "./dom.js";
+import { $, $$, el, icon } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
 import { emptyThumbnail, fillThumbnail } from "./pictures.js";
@@ -8,6 +8,7 @@ import { seek } from "./stage.js";
 import { state, update, watchClip } from "./store.js";
 import { isNamed } from "./words.js";
 
+/** @param {Server["TrackSummary"]} track */
 function card(track) {
   const { times } = state.clip;
   const seen = track.runs.filter((one) => one.state === "tracked");
@@ -43,6 +44,7 @@ function card(track) {
   );
 }
 
+/** @param {() => JobRequest} request */
 function form(request, ...children) {
   const onsubmit = attempt((event) => {
     event.preventDefault();
@@ -65,6 +67,7 @@ function relabelling({ id, label, start, boxes }) {
   const end = (name, value) =>
     el("input", { type: "number", value, min: start, max: last, required: true, "aria-label": name });
   const [from, to] = [end("From frame", start), end("To frame", last)];
+  /** @returns {JobRequest} */
   const request = () => ({
     kind: "relabel",
     id,
@@ -82,8 +85,9 @@ $("#fix-apply").onclick = attempt(() => run({ kind: "correct", id: state.opened,
 watchClip(["summary"], ({ summary }) => $("#tracks").replaceChildren(...(summary?.tracks ?? []).map(card)));
 
 watchClip(["summary", "opened"], ({ summary, opened }) => {
-  for (const one of $("#tracks").children) {
-    one.firstChild.ariaExpanded = one.classList.toggle("open", Number(one.dataset.id) === opened);
+  for (const one of $$("#tracks .card")) {
+    const isOpen = one.classList.toggle("open", Number(one.dataset.id) === opened);
+    $(".head", one).ariaExpanded = `${isOpen}`;
   }
   $("#fix-title").textContent = `Redraw ${summary?.tracks.find((track) => track.id === opened)?.title}`;
 });

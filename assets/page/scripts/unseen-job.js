@@ -4,7 +4,7 @@ import { $ } from "./dom.js";
 import { BUSY, fetchUnseenJob, resume } from "./job.js";
 import { attempt, report, retract } from "./notices.js";
 import { addressOf, takeOver } from "./project.js";
-import { ask, ignoring, projectUrl } from "./server.js";
+import { address, ask, ignoring } from "./server.js";
 import { state, watch } from "./store.js";
 
 const CHECK_MILLISECONDS = 2000;
@@ -12,7 +12,7 @@ const banner = $("#unseen-job");
 const check = () => state.setup && !state.locked && fetchUnseenJob().catch(ignoring(0)).catch(report);
 
 $("button", banner).onclick = attempt(async () => {
-  await ask("DELETE", projectUrl(state.unseenJob.project, "/job")).catch(ignoring(404));
+  await ask("DELETE", address("api/projects/{project_id}/job", state.unseenJob.project)).catch(ignoring(404));
   await fetchUnseenJob();
 });
 
@@ -31,7 +31,8 @@ watch(["unseenJob", "project", "locked"], ({ unseenJob: job, project, locked }) 
   banner.hidden = !job || job.project === project || locked;
   if (!job?.active) retract(BUSY);
   if (!job) return;
-  $("span", banner).textContent = `Your job on ${job.clip_name} ${job.active ? "is under way" : "has ended"}.`;
+  $("span", banner).textContent =
+    `Your job on ${job.clip_name} ${job.active ? "is under way" : "has ended"}.`;
   $("a", banner).href = addressOf(job.project);
   $("button", banner).hidden = !job.active;
 });

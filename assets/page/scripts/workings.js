@@ -5,7 +5,7 @@ import { trackRequest } from "./drafting.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
 import { downloadName } from "./project.js";
-import { ask, madeUrl } from "./server.js";
+import { fetchSummary, madeUrl } from "./server.js";
 import { colourOf, state, watchClip } from "./store.js";
 import { capitalised } from "./words.js";
 
@@ -22,9 +22,14 @@ function entry({ shape, colour, name, meaning }) {
 
 afterwards.workings = async () => {
   const { workings } = state.made;
-  const { method } = await ask("GET", madeUrl(workings, "summary.json"));
+  const { method } = /** @type {Server["Workings"]} */ (await fetchSummary(workings));
   const href = madeUrl(workings, state.setup.files.mp4);
-  const answer = { shape: "answer", colour: colourOf(1), name: "Target", meaning: "The box that was chosen." };
+  const answer = {
+    shape: "answer",
+    colour: colourOf(1),
+    name: "Target",
+    meaning: "The box that was chosen.",
+  };
   $("#workings-title").textContent = `${capitalised(method)}, at work`;
   $("#legend").replaceChildren(...[answer, ...state.setup.legends[method]].map(entry));
   $("#workings-video").src = href;
