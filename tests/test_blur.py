@@ -29,7 +29,7 @@ def test_blur_covers_the_target_even_while_it_is_occluded_or_briefly_lost(result
 @pytest.mark.parametrize("number", [0, 7, 9])
 def test_a_zip_is_blurred_as_the_video_is(result, tmp_path, ending, number):
     with ZipFile(result.save(tmp_path / f"out.{ending}", look="blur", focus=2)) as archive:
-        jpeg = archive.read(f"images/default/frame_{number:06d}.jpg")
+        jpeg = archive.read(next(name for name in archive.namelist() if name.endswith(f"{number:06d}.jpg")))
     picture, source = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), result.clip.image(number)
     assert detail(picture, BOXES[number]) < 0.2 * detail(source, BOXES[number])
     assert detail(picture, STILL) > 0.7 * detail(source, STILL)
@@ -44,7 +44,7 @@ def test_a_blurred_picture_of_odd_size_keeps_its_size_and_colours(result, tmp_pa
     record = replace(result.record, width=319, height=239, times=(0,), tracks=(track,))
     odd = Result(record, tracker.open_clip(tmp_path / "frames"))
     ZipFile(odd.save(tmp_path / "out.yolo.zip", look="blur")).extractall(tmp_path)
-    picture = cv2.imread(str(tmp_path / "images/default/frame_000000.jpg"))
+    picture = cv2.imread(str(next(tmp_path.glob("images/*/*.jpg"))))
     assert picture.shape == (239, 319, 3)
     assert np.abs(np.float32(picture) - (30, 200, 60)).max() < 6
 

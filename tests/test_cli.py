@@ -93,7 +93,7 @@ def test_the_blur_holds_for_the_data_too(followspot, tmp_path):
     assert "a.json keeps the blurred targets' names" in errors
     blurred = tracker.load("a.json", "clip.mp4").save("b.yolo.zip", look="blur")
     with ZipFile("a.yolo.zip") as by_command, ZipFile(blurred) as by_library:
-        picture = "images/default/frame_000001.jpg"
+        picture = next(name for name in by_library.namelist() if name.endswith("000001.jpg"))
         assert by_command.read(picture) == by_library.read(picture)
     assert tracker.load("a.json").tracks[0].title == "Ann"
 

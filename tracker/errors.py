@@ -31,3 +31,7 @@ class OutputError(TrackerError):
 
 class NothingFoundError(TrackerError):
     """An automatic start found nothing to follow."""
+
+
+class MissingPackageError(TrackerError, ImportError):
+    """A call needs an optional package that is not installed."""

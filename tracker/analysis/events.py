@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from tracker.analysis.referee import rounds
 from tracker.boxes import Box
 from tracker.network.kinds import family
@@ -17,7 +19,8 @@ DRIVEN_OFF = 0.3  # of the car's width
 
 def with_events(record: Record) -> Record:
     """The record with its events worked out afresh from its tracks."""
-    events = [event for track in record.tracks for event in _comings_and_goings(record, track)]
+    cars = _Cars(record)
+    events = [event for track in record.tracks for event in _comings_and_goings(record, track, cars)]
     if record.classes == "hands":
         events += rounds(record)
     else:
@@ -25,10 +28,44 @@ def with_events(record: Record) -> Record:
     return replace(record, events=tuple(sorted(events, key=lambda event: (event.frame, event.ids))))
 
 
-def _comings_and_goings(record: Record, track: Track) -> Iterator[Event]:
-    def event(frame: int, kind: EventKind, verb: str, car: Track | None = None) -> Event:
+class _Car:
+    def __init__(self, track: Track) -> None:
+        self.track, self.id, self.title = track, track.id, track.title
+        self._centres = np.array([seen.box.centre if seen.box else (np.nan,) * 2 for _, seen in track])
+
+    def drives_off(self, since: int) -> int | None:
+        """The first frame on which it is well away from where it stood."""
+        parked = self.track.at(since).box
+        assert parked
+        away = (
+            np.hypot(*(self._centres[since - self.track.start :] - parked.centre).T) > DRIVEN_OFF * parked.w
+        )
+        return since + int(away.argmax()) if away.any() else None
+
+
+class _Cars:
+    """Where the cars are on each frame, worked out once for all events."""
+
+    def __init__(self, record: Record) -> None:
+        self._on: dict[int, list[tuple[_Car, Box]]] = {}
+        for track in record.tracks:
+            boxes = {frame: seen.box for frame, seen in track if seen.box and family(seen.label) == "car"}
+            if boxes:
+                car = _Car(track)
+                for frame, box in boxes.items():
+                    self._on.setdefault(frame, []).append((car, box))
+
+    def at(self, person: Box, frame: int) -> _Car | None:
+        near = (car for car, box in self._on.get(frame, ()) if person.intersection(box.grown(AT_CAR)).area)
+        return next(near, None)
+
+
+def _comings_and_goings(record: Record, track: Track, cars: _Cars) -> Iterator[Event]:
+    title = track.title
+
+    def event(frame: int, kind: EventKind, verb: str, car: _Car | None = None) -> Event:
         ids = (track.id, car.id) if car else (track.id,)
-        return Event(frame, kind, ids, f"{track.title} {verb} {car.title if car else ''}".strip())
+        return Event(frame, kind, ids, f"{title} {verb} {car.title if car else ''}".strip())
 
     def lasts(first: int, last: int) -> bool:
         return record.time(last) - record.time(first) > SHORTEST_GAP
@@ -42,38 +79,21 @@ def _comings_and_goings(record: Record, track: Track) -> Iterator[Event]:
     for (last, box), (back, box_on_return) in zip(sightings, returns, strict=True):
         if back - last < 2 or not lasts(last, back):
             continue
-        if _at_edge(record, box):
+        if at_edge(record, box):
             yield event(last + 1, EventKind.LEAVES, "leaves")
         else:
             yield event(last + 1, EventKind.HIDDEN, "is hidden")
-        car = _car_at(record, box, last) if track.at(last).label == "person" else None
-        if box_on_return and car and car is _car_at(record, box_on_return, back):
+        car = cars.at(box, last) if track.at(last).label == "person" else None
+        if box_on_return and car and car is cars.at(box_on_return, back):
             yield event(back, EventKind.PASSES_BEHIND, "passes behind", car)
         elif box_on_return:
             yield event(back, EventKind.RETURNS, "returns")
-        elif car and (moved := _drives_off(car, last)):
+        elif car and (moved := car.drives_off(last)):
             yield event(moved, EventKind.GETS_IN, "gets in", car)
 
 
-def _at_edge(record: Record, box: Box) -> bool:
+def at_edge(record: Record, box: Box) -> bool:
     return box.grown(1 + 2 * EDGE).share_inside(Box(0, 0, record.width, record.height)) < 0.99
-
-
-def _car_at(record: Record, person: Box, frame: int) -> Track | None:
-    for track in record.tracks:
-        seen = track.at(frame)
-        if seen.box and family(seen.label) == "car" and person.intersection(seen.box.grown(AT_CAR)).area:
-            return track
-    return None
-
-
-def _drives_off(car: Track, since: int) -> int | None:
-    """The first frame on which the car is well away from where it stood."""
-    parked = car.at(since).box
-    for frame, seen in car:
-        if frame > since and parked and seen.box and seen.box.distance(parked) > DRIVEN_OFF * parked.w:
-            return frame
-    return None
 
 
 def _label_changes(track: Track) -> Iterator[Event]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from tracker.analysis.frames import by_frame
 from tracker.results import Event, EventKind, Record, State, Track
 
 BEATS = {"rock": "scissors", "scissors": "paper", "paper": "rock"}
@@ -13,8 +14,8 @@ STILL = 0.15  # of its side: how far a settled hand may move in that time
 def rounds(record: Record) -> Iterator[Event]:
     """Players are known by their side, so the score outlasts a hand that leaves and comes back."""
     wins, number, settled = [0, 0], 0, False
-    for frame in record.frames:
-        hands = [track for track in record.tracks if _has_settled(record, track, frame)]
+    for frame, alive in by_frame(record).items():
+        hands = [track for track, _ in alive if _has_settled(record, track, frame)]
         was_settled, settled = settled, len(hands) == 2
         if was_settled or not settled:
             continue

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker.errors import OutputError
+from tracker.errors import OptionError, OutputError
 from tracker.files import PathLike
 
 FORMATS = {
@@ -24,3 +24,9 @@ def format_of(path: PathLike) -> str:
     raise OutputError(
         f"cannot tell the format of {Path(path).name}; end its name with {', '.join(FORMATS.values())}"
     )
+
+
+def strided(frames: range, every: int) -> range:
+    if every < 1:
+        raise OptionError(f"every must be a whole number, 1 or more; got {every!r}")
+    return frames[::every]

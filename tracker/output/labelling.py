@@ -1,117 +1,143 @@
-"""A record in the formats of labelling and training tools: CVAT, COCO and YOLO."""
+"""A record in the formats of labelling and training tools: COCO, YOLO, masks as pictures, and CVAT."""
 
+import hashlib
 import json
 import re
-import xml.etree.ElementTree as ET
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import cv2
+import numpy as np
 
+from tracker.analysis.frames import by_frame
 from tracker.boxes import Box
+from tracker.errors import OutputError
+from tracker.masks import Mask
+from tracker.output.classes import OBJECT, class_ids, class_of, classes_in
+from tracker.output.cvat import write_cvat
+from tracker.output.formats import strided
+from tracker.output.mask_codes import polygon, run_lengths
 from tracker.output.stills import Stills
-from tracker.results import Record, State, Track
+from tracker.results import Image, Record, State
 
-NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+__all__ = ["write_coco", "write_cvat", "write_masks", "write_yolo"]
 
-
-def write_cvat(record: Record, path: Path) -> None:
-    """CVAT for video 1.1. Its tracks have one label each, so a change of label starts another."""
-    root = ET.Element("annotations")
-    ET.SubElement(root, "version").text = "1.1"
-    task = ET.SubElement(ET.SubElement(root, "meta"), "task")
-    _add_texts(task, name=record.clip_name, size=record.clip_frames, mode="interpolation")
-    _add_texts(task, start_frame=0, stop_frame=record.clip_frames - 1)
-    _add_texts(ET.SubElement(task, "original_size"), width=record.width, height=record.height)
-    labels = ET.SubElement(task, "labels")
-    for label in _labels(record):
-        _add_texts(ET.SubElement(labels, "label"), name=label)
-    pieces = (
-        (track, label, boxes)
-        for track in record.tracks
-        for label, run in groupby(track, lambda item: item[1].label)
-        if (boxes := {frame: box for frame, _ in run if (box := _visible(record, track, frame))})
-    )
-    for number, (track, label, boxes) in enumerate(pieces):
-        element = ET.SubElement(root, "track", id=str(number), label=NOT_XML.sub("", label), source="auto")
-        element.set("group_id", str(track.id))
-        _add_cvat_boxes(element, track, boxes, record.clip_frames)
-    ET.indent(root)
-    ET.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+VALIDATION_SHARE = 0.2
 
 
-def write_coco(record: Record, path: Path, stills: Stills) -> None:
-    labels = _labels(record)
+class Instance(NamedTuple):
+    track_id: int
+    label: str
+    box: Box
+    mask: Mask | None
+
+
+def write_coco(record: Record, path: Path, stills: Stills, *, every: int = 1) -> None:
+    ids, instances = class_ids(record), _instances(record)
     images: list[dict[str, object]] = []
     annotations: list[dict[str, object]] = []
     with ZipFile(path, "w") as archive:
-        for frame, name in _add_frames(archive, stills):
+        for frame, image in stills(strided(record.frames, every)):
+            name = f"frame_{frame:06d}.jpg"
+            archive.writestr(f"images/default/{name}", _jpeg(image))
             images.append(
-                {"id": frame + 1, "file_name": f"{name}.jpg", "width": record.width, "height": record.height}
+                {"id": frame + 1, "file_name": name, "width": record.width, "height": record.height}
             )
-            for track, box in _tracked(record, frame):
+            for track_id, label, box, mask in instances[frame]:
                 annotations.append({
-                    "id": len(annotations) + 1, "image_id": frame + 1, "track_id": track.id,
-                    "category_id": labels.index(track.at(frame).label) + 1,
-                    "bbox": [round(value, 2) for value in box], "area": round(box.area, 2), "iscrowd": 0,
+                    "id": len(annotations) + 1, "image_id": frame + 1, "track_id": track_id,
+                    "category_id": ids[label] + 1, "bbox": [round(value, 2) for value in box],
+                    "area": round(box.area, 2), "iscrowd": 0,
+                    **({} if mask is None else _coco_mask(mask, record)),
                 })  # fmt: skip
-        categories = [{"id": number, "name": label} for number, label in enumerate(labels, 1)]
+        categories = [
+            {"id": ids[label] + 1, "name": label} for label in sorted(classes_in(record), key=ids.__getitem__)
+        ]
         content = {"info": {}, "images": images, "annotations": annotations, "categories": categories}
         archive.writestr("annotations/instances_default.json", json.dumps(content))
 
 
-def write_yolo(record: Record, path: Path, stills: Stills) -> None:
-    labels = _labels(record)
+def write_yolo(
+    record: Record, path: Path, stills: Stills, *, every: int = 1, names: Sequence[str] = ()
+) -> None:
+    """Ultralytics' layout, which several clips can share. `names` are the only classes to keep, in order."""
+    names = list(dict.fromkeys(names)) or [label for label in class_ids(record) if label != OBJECT]
+    if not set(names).intersection(classes_in(record)):
+        raise OutputError("no target has a class for YOLO to learn; give each a name or a label first")
+    instances, frames, stem = _instances(record), strided(record.frames, every), None
+    has_masks = any(one.mask for on_frame in instances.values() for one in on_frame)
+    # Neighbouring frames are nearly the same picture, so validation gets the end and not a random few.
+    training = frames[: max(1, int(len(frames) * (1 - VALIDATION_SHARE)))]
     with ZipFile(path, "w") as archive:
-        for frame, name in _add_frames(archive, stills):
-            rows = ""
-            for track, box in _tracked(record, frame):
-                share = box.scaled(1 / record.width, 1 / record.height)
-                numbers = " ".join(f"{value:.6f}" for value in (*share.centre, share.w, share.h))
-                rows += f"{labels.index(track.at(frame).label)} {numbers}\n"
-            archive.writestr(f"labels/default/{name}.txt", rows)
+        for frame, image in stills(frames):
+            stem = stem or _unique_stem(record, image)
+            name = f"{'train' if frame in training else 'val'}/{stem}_{frame:06d}"
+            rows = (
+                f"{names.index(one.label)} {_yolo_shape(one, record, has_masks)}\n"
+                for one in instances[frame]
+                if one.label in names
+            )
+            archive.writestr(f"images/{name}.jpg", _jpeg(image))
+            archive.writestr(f"labels/{name}.txt", "".join(rows))
         # A JSON string is a YAML string too, whatever the name holds.
-        names = "".join(f"  {n}: {json.dumps(label, ensure_ascii=False)}\n" for n, label in enumerate(labels))
-        archive.writestr("data.yaml", f"train: images/default\nval: images/default\nnames:\n{names}")
+        listed = "".join(f"  {n}: {json.dumps(label, ensure_ascii=False)}\n" for n, label in enumerate(names))
+        archive.writestr("data.yaml", f"train: images/train\nval: images/val\nnames:\n{listed}")
 
 
-def _labels(record: Record) -> list[str]:
-    return sorted({seen.label for track in record.tracks for seen in track.observations if seen.box})
+def write_masks(record: Record, path: Path, *, every: int = 1) -> None:
+    """A grey PNG for each frame, whose pixels are track ids: of 8 bits, or of 16 if an id needs them."""
+    depth = np.min_scalar_type(max((track.id for track in record.tracks), default=0))
+    if depth.itemsize > 2:
+        raise OutputError("a PNG cannot hold an id over 65535")
+    alive = by_frame(record)
+    with ZipFile(path, "w") as archive:
+        for frame in strided(record.frames, every):
+            ids = np.zeros((record.height, record.width), depth)
+            for track, seen in alive[frame]:
+                if seen.mask:
+                    ids[seen.mask.window][seen.mask.bits()] = track.id
+            archive.writestr(f"{frame:05d}.png", cv2.imencode(".png", ids)[1].tobytes())
 
 
-def _visible(record: Record, track: Track, frame: int) -> Box | None:
-    box = track.at(frame).box
-    box = box and box.clipped(record.width, record.height)
-    return box if box and box.area else None
-
-
-def _tracked(record: Record, frame: int) -> Iterator[tuple[Track, Box]]:
+def _instances(record: Record) -> dict[int, list[Instance]]:
     """A detector must not be taught the predicted box of something that cannot be seen."""
-    for track in record.tracks:
-        if track.at(frame).state is State.TRACKED and (box := _visible(record, track, frame)):
-            yield track, box
+    return {
+        frame: [
+            Instance(track.id, class_of(track, seen), box, seen.mask)
+            for track, seen in alive
+            if seen.box and seen.state is State.TRACKED
+            if (box := seen.box.clipped(record.width, record.height)).area
+        ]
+        for frame, alive in by_frame(record).items()
+    }
 
 
-def _add_frames(archive: ZipFile, stills: Stills) -> Iterator[tuple[int, str]]:
-    for frame, image in stills:
-        name = f"frame_{frame:06d}"
-        jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1]
-        archive.writestr(f"images/default/{name}.jpg", jpeg.tobytes())
-        yield frame, name
+def _jpeg(image: Image) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
 
 
-def _add_texts(parent: ET.Element, **children: object) -> None:
-    for tag, value in children.items():
-        ET.SubElement(parent, tag).text = NOT_XML.sub("", str(value))
+def _coco_mask(mask: Mask, record: Record) -> dict[str, object]:
+    counts = run_lengths(mask.in_frame(record.width, record.height).T)  # COCO's runs go down the columns
+    return {
+        "segmentation": {"size": [record.height, record.width], "counts": counts},
+        "area": sum(counts[1::2]),
+    }
 
 
-def _add_cvat_boxes(element: ET.Element, track: Track, boxes: dict[int, Box], frame_count: int) -> None:
-    for frame, box in boxes.items():
-        edges = dict(zip(("xtl", "ytl", "xbr", "ybr"), (f"{v:.2f}" for v in box.corners), strict=True))
-        # The importer drops any box that is not a keyframe.
-        common = {**edges, "keyframe": "1", "occluded": str(int(track.at(frame).state is State.OCCLUDED))}
-        ET.SubElement(element, "box", common, frame=str(frame), outside="0")
-        if frame + 1 not in boxes and frame + 1 < frame_count:
-            ET.SubElement(element, "box", common, frame=str(frame + 1), outside="1")
+def _yolo_shape(one: Instance, record: Record, as_polygon: bool) -> str:
+    """A data set may not mix boxes with polygons, so there a box stands in for a mask that is missing."""
+    left, top, right, bottom = one.box.corners
+    if not as_polygon:
+        points = np.array([one.box.centre, one.box[2:]])
+    elif not one.mask or len(points := polygon(one.mask)) < 3:
+        points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+    return " ".join(f"{value:.6f}" for value in (points / (record.width, record.height)).flat)
+
+
+def _unique_stem(record: Record, first: Image) -> str:
+    """Cameras give different clips the same name, so their pictures tell them apart."""
+    pictures = b"".join([first.tobytes(), *(thumbnail.luma for thumbnail in record.fingerprint)])
+    digest = hashlib.sha256(record.clip_name.encode() + pictures).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(record.clip_name).stem)[:40].strip('-') or 'clip'}-{digest}"

@@ -1,6 +1,6 @@
 """A record's frames as single pictures, for a data set."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import av
 import numpy as np
@@ -11,17 +11,22 @@ from tracker.styles import Style
 from tracker.video.clip import Clip
 from tracker.video.frame import Planes
 
-Stills = Iterator[tuple[int, Image]]  # each with its frame's number
+Stills = Callable[[range], Iterator[tuple[int, Image]]]  # those frames, each with its number
 
 
 def stills(record: Record, clip: Clip, style: Style, on_progress: OnProgress | None) -> Stills:
     """The blur is kept, since it hides someone. No other look belongs in a data set."""
     width, height = record.width, record.height
     paint = Painter(record, style, (width + width % 2, height + height % 2)) if style.hides else None
-    for done, frame in enumerate(clip.frames(record.start, record.frames.stop), 1):
-        yield frame.number, _bgr(paint(frame), width, height) if paint else frame.bgr()
-        if on_progress:
-            on_progress(Progress("exporting", done, len(record.frames)))
+
+    def pictures(wanted: range) -> Iterator[tuple[int, Image]]:
+        chosen = (frame for frame in clip.frames(wanted.start, wanted[-1] + 1) if frame.number in wanted)
+        for done, frame in enumerate(chosen, 1):
+            yield frame.number, _bgr(paint(frame), width, height) if paint else frame.bgr()
+            if on_progress:
+                on_progress(Progress("exporting", done, len(wanted)))
+
+    return pictures
 
 
 def _bgr(planes: Planes, width: int, height: int) -> Image:
