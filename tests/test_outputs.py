@@ -12,9 +12,8 @@ from tests.clips import write_clip
 from tests.two_targets import BOXES, STILL, frame_of, region, two_targets
 from tracker import Box, Keyframe, Observation, State, Target, Track
 from tracker.api.result import Result
-from tracker.output import tables
-from tracker.output.lettering import text_mask
-from tracker.output.palette import colour_of
+from tracker.output import sprites, tables
+from tracker.output.palette import WHITE, colour_of
 from tracker.results import Inside
 from tracker.styles import LOOKS
 
@@ -68,8 +67,10 @@ def test_a_trail_shows_where_the_target_has_been(result, tmp_path):
 
 
 def test_the_crop_fills_its_middle_with_the_target(result, tmp_path):
+    still = replace(result.tracks[0], observations=(result.tracks[0].at(5),) * 12)
+    alone = Result(replace(result.record, tracks=(still,)), result.clip)
     middle = cv2.resize(
-        region(frame_of(result, tmp_path, 5, "crop"), Box(100, 50, 120, 140)),
+        region(frame_of(alone, tmp_path, 5, "crop"), Box(94, 43, 132, 154)),
         (6, 7),
         interpolation=cv2.INTER_AREA,
     )
@@ -95,7 +96,7 @@ def test_a_gif_keeps_the_clips_pace(result, tmp_path):
 
 @pytest.mark.parametrize("letter", "éΩжשمकকதก犬い고")
 def test_labels_are_drawn_in_any_script(letter):
-    assert not np.array_equal(text_mask(letter, 20), text_mask("\U0010ffff", 20))
+    assert not np.array_equal(sprites.chip(letter, 30, WHITE), sprites.chip("\U0010ffff", 30, WHITE))
 
 
 def test_methods_are_compared_side_by_side(result, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """How a result is shown: a look, and the choices that go with it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self, get_type_hints
@@ -7,16 +8,21 @@ from typing import Any, Self, get_type_hints
 from tracker.arguments import check_type
 from tracker.errors import ArgumentTypeError, OptionError
 
-LOOKS = ("boxes", "trails", "spotlight", "blur", "crop")
+LOOKS = ("boxes", "outline", "trails", "pin", "spotlight", "cutout", "blur", "crop")
 LABELS = ("name", "full", "none")
 COVERS = ("blur", "pixels", "solid")
 PARTS = ("whole", "face")
+BACKGROUNDS = ("dim", "grey", "blur")  # of the spotlight
+TRANSPARENT = "transparent"
+LONGEST_ASPECT = 4  # the long side over the short one
+
+Colour = tuple[int, int, int]  # RGB
 
 
 @dataclass(frozen=True)
 class Style:
     look: str = "boxes"
-    # A target's id: the only one lit, the one left clear by the blur, or the one that the crop follows.
+    # A target's id: the one that the look singles out. The blur leaves it clear.
     focus: int | None = None
     captions: bool = True
     labels: str = "name"
@@ -32,6 +38,20 @@ class Style:
         for name, choices in ("look", LOOKS), ("labels", LABELS), ("cover", COVERS), ("part", PARTS):
             if (value := getattr(self, name)) not in choices:
                 raise OptionError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+        if self.aspect is not None:
+            _ratio(self.aspect)
+            if self.look != "crop":
+                raise OptionError(f"aspect goes with the look crop, not {self.look}")
+        if self.background is not None:
+            self._check_background(self.background)
+
+    def _check_background(self, background: str) -> None:
+        if self.look == "cutout":
+            _colour(background)
+        elif self.look != "spotlight":
+            raise OptionError(f"background goes with the look spotlight or cutout, not {self.look}")
+        elif background not in BACKGROUNDS:
+            raise OptionError(f"unknown background {background!r}; choose from {', '.join(BACKGROUNDS)}")
 
     def changed(self, **choices: Any) -> Self:
         """With the choices that are not None.
@@ -52,7 +72,53 @@ class Style:
 
     @property
     def needs_masks(self) -> bool:
-        return False
+        return self.look in ("outline", "spotlight", "cutout")
+
+    @property
+    def ratio(self) -> float | None:
+        """The crop's width over its height, if one was chosen."""
+        return _ratio(self.aspect) if self.aspect else None
+
+    @property
+    def colour(self) -> Colour | None:
+        """Behind the cut-out, if one was chosen."""
+        return _colour(self.background) if self.look == "cutout" and self.background else None
+
+    @property
+    def is_transparent(self) -> bool:
+        """Whether it is, in a file that can be."""
+        return self.look == "cutout" and self.colour is None
+
+    @property
+    def ending(self) -> str:
+        """Of the kind of video file that suits it."""
+        return ".webm" if self.is_transparent else ".mp4"
+
+
+def _ratio(aspect: str) -> float:
+    if sides := re.fullmatch(r"(\d*\.?\d+)(?: *[:x/] *(\d*\.?\d+))?", aspect.strip().lower()):
+        width, height = map(float, sides.groups("1"))
+        if height and 1 / LONGEST_ASPECT <= width / height <= LONGEST_ASPECT:
+            return width / height
+    raise OptionError(
+        f"an aspect is width:height, such as 9:16, from 1:{LONGEST_ASPECT} to {LONGEST_ASPECT}:1; "
+        f"got {aspect!r}"
+    )
+
+
+def _colour(background: str) -> Colour | None:
+    from PIL import ImageColor  # slow to import
+
+    if background == TRANSPARENT:
+        return None
+    try:
+        red, green, blue = bytes(ImageColor.getrgb(background))  # refuses an opacity, and values over 255
+    except ValueError:
+        raise OptionError(
+            f"a cut-out's background is {TRANSPARENT} or a colour, such as white or #00b140; "
+            f"got {background!r}"
+        ) from None
+    return red, green, blue
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.boxes import Box
-from tracker.output.lettering import text_mask
-from tracker.output.palette import Colour
+from tracker.output import sprites
 from tracker.results import Floats, Image
-from tracker.video.frame import Planes
+from tracker.styles import Colour
+from tracker.video.frame import BT709, YUV_BLACK, Planes
 
-BLACK_YUV = (16, 128, 128)
-RGB_TO_YUV = np.array([[0.1826, 0.6142, 0.0620], [-0.1006, -0.3386, 0.4392], [0.4392, -0.3989, -0.0403]])
+# Red's and blue's shares of luma, by FFmpeg's number for the matrix. The others are BT.601, or close to it.
+LUMA_SHARES = {BT709: (0.2126, 0.0722), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
+BT601_SHARES = 0.299, 0.114
 HALO = 0.3  # the opacity of the dark edge that keeps a line visible on any ground
 Point = tuple[float, float]
 
@@ -24,6 +25,7 @@ class Canvas:
     def __init__(self, planes: Planes) -> None:
         self.planes = planes
         self.height, self.width = planes.y.shape
+        self._to_yuv = _rgb_to_yuv(planes.colours[0])
         self.line = max(1.5, math.sqrt(self.width * self.height) / 260)
         self.font_size = max(11, round(math.sqrt(self.width * self.height) / 40))
 
@@ -31,32 +33,49 @@ class Canvas:
         line = self.line * weight
         radius = min(2 * line, box.w / 4, box.h / 4)
         for xs, ys in self._frame_strips(box, radius + line + 1):
-            distance = np.abs(_distance_outside(xs, ys, box, radius))
+            distance = np.abs(sprites.distance_outside(xs, ys, box, radius))
             ink = (line / 2 + 0.5 - distance).clip(0, 1)
             opacity = np.maximum(ink, HALO * (line / 2 + 1.5 - distance).clip(0, 1))
             if dashed:
                 along = np.abs(xs - box.centre[0]) + np.abs(ys - box.centre[1])
                 dashes = (np.abs(along % (6 * line) - 3 * line) - 1.1 * line + 0.5).clip(0, 1)
                 ink, opacity = ink * dashes, opacity * dashes
-            self._paint(int(xs[0]), int(ys[0, 0]), opacity, ink, colour)
+            self.paint(int(xs[0]), int(ys[0, 0]), as_levels(opacity), as_levels(ink), colour)
 
     def chip(self, text: str, left: float, bottom: float, colour: Colour, *, dark: bool = False) -> None:
         """Dark text on a rounded patch of the colour, or the reverse; moved to fit in the picture."""
-        patch, letters = _chip_masks(text, self.font_size)
-        height, width = patch.shape
-        x, y = max(0, min(left, self.width - width)), max(0, min(bottom, self.height) - height)
-        # Shifted by a fraction of a pixel, the chip glides with its box instead of stepping.
-        shift = np.array([[1, 0, x % 2], [0, 1, y % 2]], np.float32)
-        size = (width + 3) // 2 * 2, (height + 3) // 2 * 2
-        patch, letters = (cv2.warpAffine(mask, shift, size).astype(np.float32) for mask in (patch, letters))
-        opacity, ink = (
-            (np.maximum(0.72 * patch, letters), letters) if dark else (patch, patch - 0.92 * letters)
-        )
-        self._paint(int(x // 2 * 2), int(y // 2 * 2), opacity, ink, colour)
+        width, height = self.chip_size(text)
+        place = self.moved_inside(Box(left, bottom - height, width, height))
+        self.stamp(sprites.chip(text, height, colour, dark), place)
 
-    def chip_size(self, text: str) -> tuple[int, int]:
-        height, width = _chip_masks(text, self.font_size)[0].shape
-        return width, height
+    def chip_size(self, text: str) -> tuple[float, float]:
+        width, height = sprites.chip_shape(text)
+        size = min(self.font_size, self.width / width)
+        return width * size, height * size
+
+    def moved_inside(self, box: Box) -> Box:
+        left, top = max(0, min(box.x, self.width - box.w)), max(0, min(box.y, self.height - box.h))
+        return Box(left, top, box.w, box.h)
+
+    def stamp(self, sprite: Image, box: Box, opacity: float = 1.0) -> None:
+        """A picture in premultiplied RGBA."""
+        left, top, placed = self.resampled(sprite, box)
+        if placed.size:
+            to_yuv = np.column_stack([self._to_yuv, np.divide(YUV_BLACK, 255)])
+            y, u, v, alpha = cv2.split(cv2.transform(placed, opacity * np.vstack([to_yuv, (0, 0, 0, 1)])))
+            self.lay(left, top, alpha, (y, halved(u), halved(v)))
+
+    def resampled(self, picture: NDArray, box: Box) -> tuple[int, int, NDArray]:
+        """The visible part of a picture stretched over the box, after its left and top.
+
+        It is placed to a fraction of a pixel, so that it glides instead of stepping.
+        """
+        left, top, right, bottom = self._even_corners(box)
+        if right <= left or bottom <= top:
+            return left, top, picture[:0]
+        across, down = box.w / picture.shape[1], box.h / picture.shape[0]
+        placing = [[across, 0, box.x - left + (across - 1) / 2], [0, down, box.y - top + (down - 1) / 2]]
+        return left, top, cv2.warpAffine(picture, np.array(placing), (right - left, bottom - top))
 
     def strokes(self, lines: Sequence[tuple[Point, Point, float]], colour: Colour) -> None:
         """Lines given as start, end and strength from 0 to 1. A line of no length is a dot."""
@@ -71,8 +90,7 @@ class Canvas:
         sixteenths = np.rint((ends - (left + 0.5, top + 0.5)) * 16).astype(int).tolist()
         for (start, end), (_, _, strength) in zip(sixteenths, lines, strict=True):
             cv2.line(mask, start, end, 255 * strength, max(2, round(self.line)), cv2.LINE_AA, shift=4)
-        ink = mask / np.float32(255)
-        self._paint(left, top, ink, ink, colour)
+        self.paint(left, top, mask, mask, colour)
 
     def blur(self, box: Box, cells: int = 4) -> None:
         """Replace the box with a smooth field that keeps only `cells` samples across its longer side."""
@@ -85,28 +103,37 @@ class Canvas:
                 samples = cv2.resize(region, coarse, interpolation=cv2.INTER_AREA)
                 region[:] = cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_LINEAR)
 
-    def dim_outside(self, boxes: Sequence[Box]) -> None:
-        """Darken all but a soft pool of light round each box."""
-        coarse = 8  # the pools are smooth, so they are worked out on a small grid
-        xs, ys = (
-            np.arange(0.5, max(1, side / coarse), dtype=np.float32) * coarse
-            for side in (self.width, self.height)
-        )
-        light = np.zeros((len(ys), len(xs)), np.float32)
-        for box in boxes:
-            across, down = (xs - box.centre[0]) / (box.w / 2), (ys[:, None] - box.centre[1]) / (box.h / 2)
-            light = np.maximum(light, ((1.75 - np.hypot(across, down)) / 0.5).clip(0, 1))
-        gain = (255 * (0.25 + 0.75 * light * light * (3 - 2 * light))).astype(np.uint8)
-        for (plane, _), black in zip(self._steps(), BLACK_YUV, strict=True):
-            full = cv2.resize(gain, plane.shape[::-1])
-            floor = cv2.convertScaleAbs(full, alpha=-black / 255, beta=black)
-            cv2.add(cv2.multiply(plane, full, scale=1 / 255), floor, plane)
-
     def inset(self, picture: Image, left: float, top: float, side: float) -> None:
         """A small BGR picture, in grey, `side` pixels wide."""
         size = [max(1, round(x / 2)) * 2 for x in (side, side * picture.shape[0] / picture.shape[1])]
-        ink = cv2.resize(np.atleast_3d(picture).mean(axis=2), size, interpolation=cv2.INTER_NEAREST) / 255
-        self._paint(int(left) // 2 * 2, int(top) // 2 * 2, np.ones_like(ink), ink, (255, 255, 255))
+        grey = np.atleast_3d(picture).mean(axis=2) / 255
+        ink = as_levels(cv2.resize(grey, size, interpolation=cv2.INTER_NEAREST))
+        self.paint(int(left) // 2 * 2, int(top) // 2 * 2, np.full_like(ink, 255), ink, (255, 255, 255))
+
+    def paint(self, left: int, top: int, opacity: NDArray, ink: NDArray, colour: Colour) -> None:
+        """Cover the picture with black by `opacity`, of which `ink` is the colour. All edges are even."""
+        opacity, ink = (
+            levels[: max(0, self.height - top), : max(0, self.width - left)] for levels in (opacity, ink)
+        )
+        if opacity.size:
+            halves = halved(opacity), halved(ink)
+            layers = zip(((opacity, ink), halves, halves), YUV_BLACK, self._to_yuv @ colour, strict=True)
+            mixed = [
+                cv2.addWeighted(dark, black / 255, lit, tint / 255, 0) for (dark, lit), black, tint in layers
+            ]
+            self.lay(left, top, opacity, mixed)
+
+    def lay(self, left: int, top: int, alpha: NDArray, premultiplied: Sequence[NDArray]) -> None:
+        """Put Y, U and V over the picture."""
+        half = ~halved(alpha)
+        for (plane, step), layer, kept in zip(
+            self._steps(), premultiplied, (~alpha, half, half), strict=True
+        ):
+            region = plane[top // step :, left // step :][: kept.shape[0], : kept.shape[1]]
+            region[:] = cv2.add(cv2.multiply(region, kept, scale=1 / 255), layer)
+
+    def yuv(self, colour: Colour) -> list[int]:
+        return np.rint(self._to_yuv @ colour + YUV_BLACK).astype(int).tolist()
 
     def _steps(self) -> tuple[tuple[Image, int], ...]:
         return (self.planes.y, 1), (self.planes.u, 2), (self.planes.v, 2)
@@ -137,34 +164,23 @@ class Canvas:
                     np.arange(y0 + 0.5, y1, dtype=np.float32)[:, None],
                 )
 
-    def _paint(self, left: int, top: int, opacity: NDArray, ink: NDArray, colour: Colour) -> None:
-        """Cover the picture with black by `opacity`, of which `ink` is the colour. All edges are even."""
-        if left >= self.width or top >= self.height:
-            return
-        opacity, ink = (mask[: self.height - top, : self.width - left] for mask in (opacity, ink))
-        for (plane, step), black, tint in zip(self._steps(), BLACK_YUV, _tints(colour), strict=True):
-            if plane is self.planes.u:
-                opacity, ink = (cv2.resize(mask, None, fx=0.5, fy=0.5) for mask in (opacity, ink))
-            region = plane[top // step :, left // step :][: ink.shape[0], : ink.shape[1]]
-            region[:] = region + opacity * (np.float32(black) - region) + ink * tint + 0.5
+
+def as_levels(shares: NDArray) -> Image:
+    """From 0 to 1, as 0 to 255."""
+    return (shares.clip(0, 1) * 255 + 0.5).astype(np.uint8)
 
 
-def _distance_outside(xs: NDArray, ys: NDArray, box: Box, radius: float) -> Floats:
-    """Signed distance to a rounded rectangle's edge."""
-    across = np.abs(xs - box.centre[0]) - (box.w / 2 - radius)
-    down = np.abs(ys - box.centre[1]) - (box.h / 2 - radius)
-    return np.sqrt(across.clip(0) ** 2 + down.clip(0) ** 2) + np.maximum(across, down).clip(None, 0) - radius
-
-
-@lru_cache(256)
-def _chip_masks(text: str, size: int) -> tuple[Floats, Floats]:
-    letters = np.pad(text_mask(text, size), ((0, 0), (size // 2, size // 2)))
-    height, width = letters.shape
-    ys, xs = np.ogrid[0.5:height, 0.5:width]
-    patch = (0.5 - _distance_outside(xs, ys, Box(0, 0, width, height), size / 3)).clip(0, 1)
-    return patch.astype(np.float32), letters
+def halved(plane: NDArray) -> NDArray:
+    """At the size of the chroma planes."""
+    return cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 @cache
-def _tints(colour: Colour) -> list[float]:
-    return (RGB_TO_YUV @ colour).tolist()
+def _rgb_to_yuv(matrix: int) -> NDArray[np.float64]:
+    """To limited range, measured from black."""
+    red, blue = LUMA_SHARES.get(matrix, BT601_SHARES)
+    luma = np.array([red, 1 - red - blue, blue])
+    return (
+        np.array([219 * luma, 112 * ((0, 0, 1) - luma) / (1 - blue), 112 * ((1, 0, 0) - luma) / (1 - red)])
+        / 255
+    )

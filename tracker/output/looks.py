@@ -1,54 +1,69 @@
 """The looks: each way of turning a frame and a record into a picture."""
 
-from tracker.boxes import Box
-from tracker.features.crops import crop
-from tracker.output.annotations import Annotator
+from collections.abc import Callable
+
+from tracker.output import backgrounds
+from tracker.output.annotations import STORY, Annotator
 from tracker.output.canvas import Canvas
-from tracker.output.framing import steady_views
+from tracker.output.labels import Labels
+from tracker.output.palette import GREEN_SCREEN
 from tracker.output.privacy import Concealer
+from tracker.output.scene import Scene
 from tracker.results import Record
 from tracker.styles import Style
 from tracker.video.frame import Frame, Planes
 
 
 class Painter:
-    """Draws a record's frames in one style, at one size (even width and height)."""
+    """Draws a record's frames in one style, at one size (even width and height).
 
-    def __init__(self, record: Record, style: Style, size: tuple[int, int]) -> None:
-        self._record, self._style, self._size = record, style, size
-        self._focus = None if style.focus is None else record.track(style.focus)
-        self._views = steady_views(record, self._focus or record.tracks[0]) if style.look == "crop" else None
-        self._conceal = Concealer(record, style) if style.hides else None
+    A cut-out with no colour is transparent `with_alpha`, and otherwise on a green screen.
+    """
+
+    def __init__(self, record: Record, style: Style, size: tuple[int, int], with_alpha: bool = False) -> None:
+        self._paint: Callable[[Frame], Planes]
+        focus = None if style.focus is None else record.track(style.focus)
+        if style.look == "crop":
+            from tracker.output.framing import Camera  # SciPy is slow to import
+
+            self._paint = Camera(record, focus, size)
+        elif style.hides:
+            conceal = Concealer(record, style)
+            self._paint = lambda frame: conceal(frame.planes(size), frame.number)
+        else:
+            is_singled_out = style.look not in ("boxes", "trails")
+            scene = Scene(record, [focus] if focus and is_singled_out else record.tracks, size)
+            self._paint = (
+                _cutout(scene, style, with_alpha) if style.look == "cutout" else _annotated(scene, style)
+            )
 
     def __call__(self, frame: Frame) -> Planes:
-        record, look = self._record, self._style.look
-        if self._views:
-            return _cropped(frame, self._views[frame.number - record.start], self._size)
-        if self._conceal:
-            return self._conceal(frame.planes(self._size), frame.number)
-        canvas = Canvas(frame.planes(self._size))
-        annotator = Annotator(record, canvas, frame.number, self._focus if look == "spotlight" else None)
-        if look == "spotlight":
-            annotator.spotlight()
-        else:
-            if look == "trails":
-                annotator.trails()
+        return self._paint(frame)
+
+
+def _cutout(scene: Scene, style: Style, with_alpha: bool) -> Callable[[Frame], Planes]:
+    colour = style.colour or (None if with_alpha else GREEN_SCREEN)
+    return lambda frame: backgrounds.cutout(Canvas(frame.planes(scene.size)), scene, frame.number, colour)
+
+
+def _annotated(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
+    labels = Labels(scene, style)
+    told = (event for event in scene.record.events if event.kind in STORY or style.labels == "full")
+    events = sorted(told, key=lambda event: event.frame) if style.captions else []
+
+    def paint(frame: Frame) -> Planes:
+        canvas = Canvas(frame.planes(scene.size))
+        if style.look == "spotlight":
+            canvas = Canvas(backgrounds.spotlight(canvas, scene, frame.number, style.background or "dim"))
+        annotator = Annotator(scene, canvas, frame.number)
+        if style.look == "trails":
+            annotator.trails()
+        if style.look in ("boxes", "trails"):
             annotator.boxes()
-        annotator.chips()
-        if self._style.captions:
-            annotator.captions()
+        if style.look == "outline":
+            annotator.outlines()
+        labels.draw(canvas, frame.number)
+        annotator.captions(events)
         return canvas.planes
 
-
-def _cropped(frame: Frame, view: Box, size: tuple[int, int]) -> Planes:
-    width, height = frame.size
-    whole = frame.planes((width + width % 2, height + height % 2))
-    y, u, v = (
-        crop(
-            plane,
-            view.scaled(plane.shape[1] / width, plane.shape[0] / height),
-            (size[0] // step, size[1] // step),
-        )
-        for plane, step in ((whole.y, 1), (whole.u, 2), (whole.v, 2))
-    )
-    return Planes(y, u, v, whole.colours)
+    return paint

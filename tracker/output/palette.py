@@ -1,8 +1,10 @@
 """A colour for each target, the same in the video and on the page."""
 
-Colour = tuple[int, int, int]  # RGB
+from tracker.styles import Colour
 
 WHITE: Colour = (255, 255, 255)
+INK: Colour = (18, 18, 22)
+GREEN_SCREEN: Colour = (0, 177, 64)
 # Light enough to carry dark text, and ordered so that neighbours differ most.
 TARGET_COLOURS: tuple[Colour, ...] = (
     (255, 200, 40), (64, 210, 255), (255, 110, 170), (110, 230, 110), (190, 150, 255), (255, 140, 70),

@@ -13,20 +13,24 @@ from tracker.output.canvas import Canvas
 from tracker.output.looks import Painter
 from tracker.output.palette import WHITE
 from tracker.results import OnProgress, Progress, Record
-from tracker.styles import Style
+from tracker.styles import TRANSPARENT, Style
 from tracker.video.clip import Clip
 from tracker.video.frame import Frame, Planes
 from tracker.video.reading import read_ahead
-from tracker.video.writing import write_gif, write_mp4
+from tracker.video.writing import H264, PRORES_WITH_ALPHA, VP9, VP9_WITH_ALPHA, write_gif, write_video
 
-WRITERS = {".mp4": write_mp4, ".m4v": write_mp4, ".mov": write_mp4, ".gif": write_gif}
+OPAQUE = {".mp4": H264, ".m4v": H264, ".mov": H264, ".webm": VP9}
+WITH_ALPHA = {".mov": PRORES_WITH_ALPHA, ".webm": VP9_WITH_ALPHA}
 GIF_LINES, GIF_RATE = 270, 12.5
 SIDE_BY_SIDE_LINES = 480
 
 
-def check_video_name(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in WRITERS:
-        raise OutputError(f"cannot write a video as {Path(path).name}; end its name with .mp4 or .gif")
+def check_video_name(path: PathLike, style: Style | None = None) -> None:
+    name = Path(path).name
+    if _ending(path) not in OPAQUE and not _is_gif(path):
+        raise OutputError(f"cannot write a video as {name}; end its name with .webm, .mov, .mp4 or .gif")
+    if style and style.background == TRANSPARENT and _ending(path) not in WITH_ALPHA:
+        raise OutputError(f"{name} cannot be transparent; end its name with .webm or .mov")
 
 
 def render(
@@ -37,14 +41,17 @@ def render(
     lines: int | None,
     on_progress: OnProgress | None,
 ) -> None:
-    painter = Painter(record, style, _fitted(record, lines or (GIF_LINES if _is_gif(path) else None)))
-    _write(path, clip, record.frames, painter, on_progress)
+    check_video_name(path, style)
+    size = _fitted(_shape(record, style.ratio), lines or (GIF_LINES if _is_gif(path) else None))
+    with_alpha = style.is_transparent and _ending(path) in WITH_ALPHA
+    _write(path, clip, record.frames, Painter(record, style, size, with_alpha), on_progress, with_alpha)
 
 
 def render_side_by_side(
     titled: Sequence[tuple[str, Record]], clip: Clip, path: PathLike, on_progress: OnProgress | None
 ) -> None:
-    size = _fitted(titled[0][1], GIF_LINES if _is_gif(path) else SIDE_BY_SIDE_LINES)
+    check_video_name(path)
+    size = _fitted(_shape(titled[0][1]), GIF_LINES if _is_gif(path) else SIDE_BY_SIDE_LINES)
     painters = [(title, Painter(record, Style(), size)) for title, record in titled]
 
     def paint(frame: Frame) -> Planes:
@@ -59,21 +66,39 @@ def render_side_by_side(
     _write(path, clip, titled[0][1].frames, paint, on_progress)
 
 
-def _fitted(record: Record, lines: int | None) -> tuple[int, int]:
-    """An even size that fits a 16:9 screen of so many lines, turned either way."""
+def _shape(record: Record, ratio: float | None = None) -> tuple[float, float]:
+    """Another shape keeps the clip's short side, so that 1920 x 1080 becomes 1080 x 1920."""
+    if not ratio:
+        return record.width, record.height
     short, long = sorted((record.width, record.height))
-    scale = min(1, lines / short, lines * 16 / 9 / long) if lines else 1
-    return max(2, round(record.width * scale) // 2 * 2), max(2, round(record.height * scale) // 2 * 2)
+    stretch = max(ratio, 1 / ratio)
+    side = min(short, max(long, short * 16 / 9) / stretch)
+    return (side * stretch, side) if ratio > 1 else (side, side * stretch)
+
+
+def _fitted(shape: tuple[float, float], lines: int | None) -> tuple[int, int]:
+    """An even size that fits a 16:9 screen of so many lines, turned either way."""
+    scale = min(1, lines / min(shape), lines * 16 / 9 / max(shape)) if lines else 1
+    width, height = (max(2, round(side * scale) // 2 * 2) for side in shape)
+    return width, height
+
+
+def _ending(path: PathLike) -> str:
+    return Path(path).suffix.lower()
 
 
 def _is_gif(path: PathLike) -> bool:
-    return Path(path).suffix.lower() == ".gif"
+    return _ending(path) == ".gif"
 
 
 def _write(
-    path: PathLike, clip: Clip, span: range, paint: Callable[[Frame], Planes], on_progress: OnProgress | None
+    path: PathLike,
+    clip: Clip,
+    span: range,
+    paint: Callable[[Frame], Planes],
+    on_progress: OnProgress | None,
+    with_alpha: bool = False,
 ) -> None:
-    check_video_name(path)
     frames = _all_frames(clip, span)
 
     def pictures() -> Generator[tuple[int, Planes], None, None]:
@@ -84,7 +109,10 @@ def _write(
                     on_progress(Progress("rendering", frame.number - span.start + 1, len(span)))
 
     with whole_file(path, clip.path) as scratch, closing(pictures()) as drawn:
-        WRITERS[Path(path).suffix.lower()](scratch, drawn, clip, span)
+        if _is_gif(path):
+            write_gif(scratch, drawn, clip, span)
+        else:
+            write_video(scratch, drawn, clip, span, (WITH_ALPHA if with_alpha else OPAQUE)[_ending(path)])
 
 
 def _all_frames(clip: Clip, span: range) -> Generator[Frame, None, None]:

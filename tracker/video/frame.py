@@ -27,6 +27,7 @@ class Planes:
     u: Image
     v: Image
     colours: tuple[int, int, int] = (BT709, BT709, BT709)  # FFmpeg's matrix, primaries and transfer
+    alpha: Image | None = None  # as large as `y`, and not premultiplied
 
 
 class Picture(NamedTuple):
@@ -62,8 +63,8 @@ class Converter:
             src_color_range=FULL_RANGE if stored.format.is_rgb else stored.color_range or LIMITED_RANGE,
             dst_color_range=LIMITED_RANGE,
         )
-        y, u, v = (
-            self._geometry.shown(_copied(plane), layout, black)
+        y, u, v = (  # copies, because the decoder still predicts later frames from its own buffer
+            self._geometry.shown(samples_of(plane).copy(), layout, black)
             for plane, black in zip(converted.planes, YUV_BLACK, strict=True)
         )
         return Planes(y, u, v, (converted.colorspace, converted.color_primaries, converted.color_trc))
@@ -120,7 +121,7 @@ def _tone_mapper(*_conversion: object) -> "tuple[VideoReformatter, Lock]":
     return VideoReformatter(), Lock()
 
 
-def _copied(plane: av.video.plane.VideoPlane) -> Image:
-    """A copy, because the decoder still predicts later frames from its own buffer."""
+def samples_of(plane: av.video.plane.VideoPlane) -> Image:
+    """A view of FFmpeg's buffer, without its padding."""
     rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
-    return rows[: plane.height, : plane.width].copy()
+    return rows[: plane.height, : plane.width]

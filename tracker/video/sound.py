@@ -1,4 +1,4 @@
-"""Carrying a clip's sound into an MP4, in sync with the frames that are kept."""
+"""Carrying a clip's sound into another file, in sync with the frames that are kept."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,17 +26,23 @@ class Sound:
     """The sound from `begin` to `end`, in seconds on the soundtrack's clock, moved to start at 0."""
 
     def __init__(
-        self, source: InputContainer, track: Soundtrack, output: OutputContainer, begin: float, end: float
+        self,
+        source: InputContainer,
+        track: Soundtrack,
+        output: OutputContainer,
+        codec: str,
+        begin: float,
+        end: float,
     ) -> None:
         self._source, self._output, self._begin, self._end = source, output, begin, end
         self._stream, self._times = cast(av.AudioStream, source.streams[track.stream]), track.times
         heard = np.flatnonzero((track.times < end) & (np.append(track.times[1:], track.end) > begin))
         self._places = range(max(0, heard[0] - PRIMING), heard[-1] + 1) if heard.size else range(0)
-        if self._can_be_copied(track):
+        if codec == "aac" and self._can_be_copied(track):
             self._packets = self._copied(output.add_stream_from_template(self._stream))
         else:
             layout = "mono" if all(channels == 1 for _, channels in track.forms) else "stereo"
-            self._packets = self._encoded(output.add_stream("aac", RATE, layout=layout))
+            self._packets = self._encoded(cast(av.AudioStream, output.add_stream(codec, RATE, layout=layout)))
 
     def write_until(self, seconds: float) -> None:
         """Called as the frames go by, so that the two streams are interleaved."""

@@ -1,38 +1,59 @@
-"""Writing pictures as a clip that plays in any browser: H.264 with the source's sound, or a GIF."""
+"""Writing pictures as a video with the source's sound and times, or as a GIF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import cast
 
 import av
-import numpy as np
 
 from tracker.cores import available_cores
 from tracker.video.clip import Clip
 from tracker.video.container import open_container
 from tracker.video.file import VideoFile
-from tracker.video.frame import LIMITED_RANGE, Planes
+from tracker.video.frame import LIMITED_RANGE, Planes, samples_of
 from tracker.video.sound import Sound
 
 X264_OPTIONS = {"preset": "veryfast", "crf": "21", "rc-lookahead": "4"}  # each frame of look-ahead is memory
+VP9_OPTIONS = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "crf": "24", "b": "0"}
 TICK = Fraction(1, 90_000)
 GIF_TICK = Fraction(1, 100)
 FRAMES_PER_PALETTE = 40
 
 
-def write_mp4(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range) -> None:
+@dataclass(frozen=True)
+class Encoding:
+    container: str
+    codec: str
+    options: Mapping[str, str]
+    pixels: str = "yuv420p"
+    sound: str = "aac"
+
+
+H264 = Encoding("mp4", "libx264", X264_OPTIONS)
+VP9 = Encoding("webm", "libvpx-vp9", VP9_OPTIONS, sound="libopus")
+VP9_WITH_ALPHA = replace(VP9, pixels="yuva420p")
+PRORES_WITH_ALPHA = Encoding("mov", "prores", {"profile": "4"}, "yuva444p10le")  # ProRes 4444
+
+
+def write_video(
+    path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, span: range, encoding: Encoding
+) -> None:
     """Each picture comes with the number of the clip's frame whose time it takes."""
     begin, end = clip.times[span.start], clip.end_of(span[-1])
+    flags = {} if encoding.container == "webm" else {"movflags": "+faststart"}
     with ExitStack() as stack:
-        output = stack.enter_context(av.open(f"file:{path}", "w", "mp4", {"movflags": "+faststart"}))
-        stream = output.add_stream("libx264", Fraction(clip.rate).limit_denominator(1001), dict(X264_OPTIONS))
+        output = stack.enter_context(av.open(f"file:{path}", "w", encoding.container, flags))
+        rate = Fraction(clip.rate).limit_denominator(1001)
+        stream = cast(av.VideoStream, output.add_stream(encoding.codec, rate, dict(encoding.options)))
         sound = None
         if isinstance(clip, VideoFile) and clip.soundtrack:
             source = stack.enter_context(open_container(clip.path))
-            sound = Sound(source, clip.soundtrack, output, clip.first_time + begin, clip.first_time + end)
+            heard = clip.first_time + begin, clip.first_time + end
+            sound = Sound(source, clip.soundtrack, output, encoding.sound, *heard)
         durations: dict[int | None, int] = {}
 
         def mux(encoded: list[av.Packet]) -> None:
@@ -42,7 +63,7 @@ def write_mp4(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, sp
 
         for number, planes in pictures:
             if not stream.codec_context.is_open:
-                _configure(stream, planes)
+                _configure(stream, planes, encoding.pixels)
             frame = _video_frame(planes, clip.times[number] - begin, TICK)
             durations[frame.pts] = max(1, round((clip.end_of(number) - clip.times[number]) / TICK))
             mux(stream.encode(frame))
@@ -68,17 +89,19 @@ def write_gif(path: Path, pictures: Iterable[tuple[int, Planes]], clip: Clip, sp
         output.mux(stream.encode(None))
 
 
-def _configure(stream: av.VideoStream, planes: Planes) -> None:
+def _configure(stream: av.VideoStream, planes: Planes, pixels: str) -> None:
     codec = stream.codec_context
     codec.height, codec.width = planes.y.shape
-    codec.pix_fmt, codec.time_base, codec.color_range = "yuv420p", TICK, LIMITED_RANGE
+    codec.pix_fmt, codec.time_base, codec.color_range = pixels, TICK, LIMITED_RANGE
     codec.colorspace, codec.color_primaries, codec.color_trc = planes.colours
     codec.thread_type, codec.thread_count = "FRAME", available_cores() * 3 // 2
 
 
 def _video_frame(planes: Planes, seconds: float, tick: Fraction) -> av.VideoFrame:
-    packed = np.concatenate([planes.y, planes.u, planes.v], axis=None).reshape(-1, planes.y.shape[1])
-    frame = av.VideoFrame.from_numpy_buffer(packed, "yuv420p")
+    (height, width), alpha = planes.y.shape, () if planes.alpha is None else (planes.alpha,)
+    frame = av.VideoFrame(width, height, "yuva420p" if alpha else "yuv420p")
+    for plane, samples in zip(frame.planes, (planes.y, planes.u, planes.v, *alpha), strict=True):
+        samples_of(plane)[:] = samples
     frame.pts, frame.time_base, frame.colorspace = round(seconds / tick), tick, planes.colours[0]
     return frame
 
