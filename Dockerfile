@@ -9,7 +9,7 @@ RUN pip install --no-cache-dir -r requirements.txt
 COPY --chown=followspot . .
 USER followspot
 # Compile the kernels now, so that the container starts quickly.
-RUN python -c "from webapp.tasks.finding import prepare; prepare()"
+RUN python -c "from webapp.tasks.finding import prepare_every_method; prepare_every_method()"
 
 ENV FOLLOWSPOT_DATA=/data
 VOLUME /data

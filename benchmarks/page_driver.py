@@ -20,6 +20,7 @@ from tracker.cores import available_cores
 
 APP = Path(__file__).parents[1] / "app.py"
 PATIENCE = 600  # seconds; a first start compiles every kernel
+WARM = "Every method is warmed up"
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,13 @@ def serving(
     folder: Path,
     command: Sequence[str | Path] = (sys.executable, APP),
     cores: int | None = None,
+    warm: bool = True,
     **settings: object,
 ) -> Iterator[Server]:
-    """A server with its files in `folder`. Each setting is one of `webapp.settings.Settings`."""
+    """A server with its files in `folder`. Each setting is one of `webapp.settings.Settings`.
+
+    With `warm`, this waits until all its workers are ready, and not only until it listens.
+    """
     data, log = folder / "data", folder / "server.log"
     given = {f"FOLLOWSPOT_{name.upper()}": str(value) for name, value in {"data": data, **settings}.items()}
     inherited = {name: value for name, value in os.environ.items() if not re.match("FOLLOWSPOT|GRADIO", name)}
@@ -66,10 +71,11 @@ def serving(
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + PATIENCE
-        while not (address := re.search(r"Running on local URL: +(\S+)\n.*public link", log.read_text())):
+        started = r"(?s)Running on local URL: +(\S+)\n.*public link" + (f".*{WARM}" if warm else "")
+        while not (address := re.search(started, log.read_text())):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"the server did not start:\n{log.read_text()}")
-            time.sleep(0.1)
+            time.sleep(0.02)
         yield Server(address[1], data, log, psutil.Process(process.pid))
     finally:
         process.terminate()
@@ -119,6 +125,14 @@ class Visitor(httpx.Client):
             self.project = f"/api/projects/{answer.json()['id']}"
         return answer
 
+    def open_example(self, name: str) -> dict[str, Any]:
+        """What has been made for it so far."""
+        self.project = f"/api/projects/{self.post(f'/api/examples/{name}').raise_for_status().json()['id']}"
+        return self.made()
+
+    def made(self) -> dict[str, Any]:
+        return self.get(f"{self.project}/made").raise_for_status().json()
+
     def scrub(self, frame: int) -> float:
         """The milliseconds that a frame takes to arrive."""
         return 1000 * self.get(f"{self.project}/frames/{frame}").raise_for_status().elapsed.total_seconds()
@@ -145,7 +159,7 @@ class Visitor(httpx.Client):
         return self.wait()
 
     def download(self, name: str) -> httpx.Response:
-        result = self.get(f"{self.project}/made").json()["result"]
+        result = self.made()["result"]
         return self.get(f"{self.project}/made/{result}/{name}").raise_for_status()
 
 

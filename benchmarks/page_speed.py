@@ -1,7 +1,10 @@
 """How quickly the page answers, on loopback: `python -m benchmarks.page_speed`. Run it on an idle machine."""
 
 import io
+import os
 import random
+import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,13 +17,21 @@ import numpy as np
 import PIL.Image
 import typer
 from gradio_client import handle_file
+from playwright.sync_api import sync_playwright
 
-from benchmarks.page_driver import Server, Visitor, api_client, drawn, serving, until
+from benchmarks.page_driver import WARM, Server, Visitor, api_client, drawn, serving, until
 from tracker import Box, open_clip
 from tracker.files import ASSETS
+from tracker.methods.registry import METHODS
+from webapp.examples import EXAMPLES
 
 BUNNY = Box(345, 60, 690, 855)  # on frame 44, at 1080p
 SECONDS, RATE = 4, 30
+CLICK_TO_PLAYING = """name => new Promise((played) => {
+    const began = performance.now();
+    document.querySelector("#player").addEventListener("playing", () => played(performance.now() - began));
+    document.querySelector(`[data-example=${name}]`).click();
+})"""
 
 
 def write_phone_clip(path: Path) -> None:
@@ -46,6 +57,54 @@ def milliseconds(action: Callable[[], object]) -> float:
     began = time.perf_counter()
     action()
     return 1000 * (time.perf_counter() - began)
+
+
+def starting(folder: Path, clip: Path, title: str) -> None:
+    def mark(words: str) -> None:
+        print(f"{title}, {words}: {time.perf_counter() - began:.1f} s")
+
+    began = time.perf_counter()
+    command = [sys.executable, "-c", "from tracker.cli import main; main()", "serve"]
+    with serving(folder, command, warm=False) as server, Visitor(server) as visitor:
+        for address in ("/", "/api/setup"):
+            visitor.get(address).raise_for_status()
+        mark("the page answers")
+        visitor.upload(clip).raise_for_status()
+        mark("a clip is open")
+        visitor.submit(targets=[drawn(BUNNY, 44)]).raise_for_status()
+        visitor.wait("tracking")
+        mark("the default job is tracking")
+        until(lambda: WARM in server.log.read_text())
+        mark("every method is warm")
+
+
+def examples(server: Server) -> None:
+    """In a browser, from the click until the video plays."""
+    with sync_playwright() as playwright, Visitor(server) as visitor:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, example in EXAMPLES.items():
+            visitor.open_example(name)
+            visitor.run(**example.request.model_dump())
+            page = browser.new_page()
+            page.goto(server.url)
+            page.locator(f"[data-example={name}]").hover()
+            print(f"the example {name}, once it has been run: {page.evaluate(CLICK_TO_PLAYING, name):.0f} ms")
+            page.close()
+
+
+def after_stop(server: Server, clip: Path) -> None:
+    """From Stop until the next job is in a worker."""
+    with Visitor(server) as visitor:
+        visitor.upload(clip)
+        for method in METHODS:
+            visitor.submit(method=method, auto="detect", targets=[drawn(BUNNY)] * 8).raise_for_status()
+            visitor.wait("starting", "tracking")
+            began = time.perf_counter()
+            visitor.delete(f"{visitor.project}/job")
+            visitor.submit(targets=[drawn(BUNNY, 44)]).raise_for_status()
+            visitor.wait("starting", "tracking")
+            print(f"the next job after Stop of {method}: {1000 * (time.perf_counter() - began):.0f} ms")
+            visitor.wait()
 
 
 def scrubbing(server: Server, clip: Path) -> None:
@@ -110,6 +169,8 @@ def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], h
 def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], httpx.Response]]]) -> None:
     scrubbing(server, clip)
     whole_job(server, clip)
+    after_stop(server, clip)
+    examples(server)
     for title, attempt in limits:
         began, answer = time.perf_counter(), attempt()
         print(
@@ -120,9 +181,14 @@ def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], htt
 
 
 def main() -> None:
-    with TemporaryDirectory() as name, serving(folder := Path(name)) as server:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
         write_phone_clip(clip := folder / "phone.mp4")
-        measure(server, clip, list(refusals(server, folder)))
+        os.environ["NUMBA_CACHE_DIR"] = str(folder / "kernels")  # empty, as after an install
+        starting(folder, clip, "first start")
+        starting(folder, clip, "second start")
+        with serving(folder) as server:
+            measure(server, clip, list(refusals(server, folder)))
 
 
 if __name__ == "__main__":

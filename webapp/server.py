@@ -1,5 +1,6 @@
 """Starting the page."""
 
+import gc
 import os
 import signal
 from contextlib import closing
@@ -27,11 +28,14 @@ def launch(
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     os.environ["GRADIO_TEMP_DIR"] = str(settings.transfers)
     # Imported late, because numpy and Gradio read those variables as they load.
+    gc.disable()  # collecting would take a fifth of the import's time, and find next to nothing
     from webapp.application import build
     from webapp.state import AppState
 
+    gc.freeze()
+    gc.enable()
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as a container is stopped; end like Ctrl-C
-    print("Loading the models. The first start also compiles the kernels, which takes a minute.", flush=True)
     with closing(AppState(settings)) as state:
         build(state).launch(
             server_port=port,

@@ -63,6 +63,10 @@ class Settings(Limits):
         return self.data.absolute() / "links"
 
     @property
+    def example_results(self) -> Path:
+        return self.data.absolute() / "example-results"
+
+    @property
     def transfers(self) -> Path:
         """Gradio's own folder, for the files that go through the web API."""
         return self.data.absolute() / "transfers"

@@ -10,12 +10,13 @@ from shutil import copyfile
 
 from tracker.cores import available_cores
 from webapp.allowance import expected_bytes
-from webapp.errors import GoneError
+from webapp.errors import GoneError, PageError
 from webapp.job_requests import JobRequest
 from webapp.jobs import Job, Jobs
 from webapp.password import PasswordCheck
 from webapp.previews import Previews
 from webapp.settings import Settings
+from webapp.stored.example_results import ExampleResults
 from webapp.stored.links import Links
 from webapp.stored.projects import CLIP_IS_GONE, Project, remove
 from webapp.stored.quota import Quota
@@ -31,8 +32,6 @@ MOST_CANCELLED_CALLS = 1000
 
 
 class AppState:
-    """It is made warm, so it may take a while."""
-
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         for home in (settings.projects, settings.links, settings.transfers):
@@ -41,13 +40,11 @@ class AppState:
         # Separate pools, so that scrubbing never waits for a detection, nor a detection for a job.
         self.detectors = Pool(1, finding.prepare, patience)
         self.readers = Pool(READERS, reading.prepare, READING_SECONDS)
-        spare = Pool(1, reading.give_way, settings.job_seconds)
-        self.detectors.wait_until_warm()  # it leaves the compiled kernels on disk for the makers
-        makers = Pool(min(4, max(1, available_cores() // CORES_A_JOB)), finding.prepare, patience)
-        makers.wait_until_warm()
-        self._pools = (makers, self.detectors, self.readers, spare)
-        self.jobs = Jobs(makers, settings)
-        self.previews = Previews(self.readers, spare)
+        self._savers = Pool(1, reading.give_way, settings.job_seconds)
+        self._makers = Pool(min(4, max(1, available_cores() // CORES_A_JOB)), finding.prepare, patience)
+        self.jobs = Jobs(self._makers, settings)
+        self.previews = Previews(self.readers, self._savers)
+        self.example_results = ExampleResults(settings)
         self.links = Links(settings)
         self.quota = Quota(settings, self.jobs.folders_in_use)
         self.password_check = PasswordCheck(settings)
@@ -55,12 +52,12 @@ class AppState:
         self._has_grown = asyncio.Event()
 
     def close(self) -> None:
-        for pool in self._pools:
+        for pool in (self._makers, self.detectors, self.readers, self._savers):
             pool.close()
 
     @asynccontextmanager
     async def serving(self, _app: object) -> AsyncIterator[None]:
-        chores = asyncio.gather(self._keep_sweeping(), self.previews.keep_saving())
+        chores = asyncio.gather(self._warm_up(), self._keep_sweeping(), self.previews.keep_saving())
         yield
         chores.cancel()
         with suppress(asyncio.CancelledError):
@@ -102,6 +99,13 @@ class AppState:
     async def delete(self, project: Project) -> None:
         await self.jobs.stop(project)
         await asyncio.to_thread(remove, project.folder)
+
+    async def _warm_up(self) -> None:
+        """While the page already answers. One pool after another, in the order that a visitor needs them."""
+        for pool in (self.readers, self._makers, self.detectors):
+            with suppress(PageError):  # the worker has logged why, and a visitor's task will try another
+                await pool.warm_up()
+        self._makers.add_standby(finding.prepare_every_method)
 
     async def _keep_sweeping(self) -> None:
         while True:

@@ -4,14 +4,14 @@ import asyncio
 import logging
 import multiprocessing
 import signal
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
-from queue import SimpleQueue
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from tracker.errors import OutputError, TrackerError
@@ -42,19 +42,21 @@ class Worker:
         self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
         self._process.start()
         theirs.close()
-        self._ready = False
+        self.has_worked = False
 
     @property
     def alive(self) -> bool:
         return self._process.is_alive()
 
+    @property
+    def has_answered(self) -> bool:
+        """Whether it has finished preparing, or has died in the attempt, which its first task will show."""
+        return self.has_worked or bool(wait([self._line], timeout=0))
+
     def perform(self, task: Task[T], watch: Watch, patience: float) -> T:
         """The task's value. It is given up on after `patience` seconds without a word."""
         try:
-            while not self._ready:
-                watch(None)
-                self._ready = self._line.poll(POLL_SECONDS) and self._line.recv()
-            watch(None)
+            self.has_worked = self.has_worked or self._line.recv()
             self._line.send(task)
             outcome = self._follow(watch, patience)
         except (EOFError, OSError):
@@ -92,19 +94,22 @@ class Worker:
 
 
 class Pool:
-    """Tasks are taken in the order in which they came."""
+    """Tasks are taken in the order in which they came. The workers start with the first."""
 
     def __init__(self, size: int, prepare: Callable[[], object], patience: float) -> None:
         self._prepare, self._patience, self._size = prepare, patience, size
         self._threads = ThreadPoolExecutor(size)
-        self._closed, self._calls = False, 0
-        self._idle: SimpleQueue[Worker] = SimpleQueue()
-        for _ in range(size):
-            self._idle.put(Worker(prepare))
+        self._started, self._closed, self._calls = False, False, 0
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
 
-    def wait_until_warm(self) -> None:
-        for _ in range(self._size):  # the queue of idle workers turns once
-            self.submit(_nothing).result()
+    async def warm_up(self) -> None:
+        """Start the workers, and wait until one is ready."""
+        await asyncio.wrap_future(self.submit(_nothing))
+
+    def add_standby(self, prepare: Callable[[], object]) -> None:
+        """One more worker than can be busy, so that no task waits while a killed one is replaced."""
+        self._put_back(Worker(prepare))
 
     def submit(self, task: Task[T], watch: Watch = lambda _: None) -> Future[T]:
         return self._threads.submit(self._run, task, watch)
@@ -122,8 +127,8 @@ class Pool:
     def close(self) -> None:
         self._closed = True
         self._threads.shutdown(cancel_futures=True)
-        while not self._idle.empty():
-            self._idle.get().kill()
+        while self._idle:
+            self._idle.pop().kill()
 
     def _run(self, task: Task[T], watch: Watch) -> T:
         def watch_while_open(report: object) -> None:
@@ -131,11 +136,30 @@ class Pool:
                 raise StoppedError("the server is shutting down")
             watch(report)
 
-        worker = self._living(self._idle.get())
+        worker = self._take(watch_while_open)
         try:
             return worker.perform(task, watch_while_open, self._patience)
         finally:
-            self._idle.put(self._living(worker))
+            self._put_back(worker)
+
+    def _take(self, watch: Watch) -> Worker:
+        """The ready worker that has been idle longest, as soon as there is one."""
+        while True:
+            watch(None)
+            with self._lock:
+                if not self._started:
+                    self._idle += [Worker(self._prepare) for _ in range(self._size)]
+                    self._started = True
+                self._idle = [self._living(worker) if worker.has_worked else worker for worker in self._idle]
+                for worker in self._idle:
+                    if worker.has_answered:
+                        self._idle.remove(worker)
+                        return worker
+            time.sleep(POLL_SECONDS)
+
+    def _put_back(self, worker: Worker) -> None:
+        with self._lock:
+            self._idle.append(self._living(worker))
 
     def _living(self, worker: Worker) -> Worker:
         return worker if worker.alive or self._closed else Worker(self._prepare)

@@ -31,6 +31,7 @@ async def attach(project: TheProject, request: Request, name: str) -> Attached:
 
 @router.put("/classes")
 async def keep(state: TheState, project: TheProject, body: OwnClasses) -> dict[str, int]:
+    project.example_note.unlink(missing_ok=True)  # no other visitor may get a result with these classes
     try:
         source = project.attachment(body.saved) if body.saved else _pictures(project, body)
         return await state.detectors.call(finding.keep_classes, project, source)

@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 
 from webapp.errors import GoneError
 from webapp.routes.dependencies import Id, TheProject, TheState, Visitor, file_response
-from webapp.stored.projects import FILES, SUMMARY, Project
+from webapp.stored.projects import FILES, MADE_EARLIER, SUMMARY, Project
 from webapp.stored.summary import Speeds, Summary, Workings
 
 router = APIRouter(prefix="/api/projects/{project_id}")
@@ -24,6 +24,7 @@ class Made:
     comparison: str | None
     workings: str | None
     formats: list[str]  # those of the result that are ready
+    made_earlier: float | None  # when, if the result is a copy of an example's earlier run
 
 
 @router.get("/made")
@@ -31,7 +32,9 @@ async def made(state: TheState, project: TheProject) -> Made:
     state.jobs.acknowledge(project)  # a page asks this once it has seen a job end
     result = project.latest("result")
     ready = [name for name, file in FILES.items() if result and (result / file).exists()]
-    return Made(_name(result), _name(project.latest("comparison")), _name(project.latest("workings")), ready)
+    earlier = float(note.read_text()) if result and (note := result / MADE_EARLIER).exists() else None
+    comparison, workings = project.latest("comparison"), project.latest("workings")
+    return Made(_name(result), _name(comparison), _name(workings), ready, earlier)
 
 
 def _name(folder: pathlib.Path | None) -> str | None:

@@ -1,5 +1,6 @@
 """The first screen: what is on offer, and opening a clip or an example."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -74,7 +75,8 @@ async def open_example(state: TheState, name: str, _visitor: Visitor) -> Opened:
     project = await state.project_from(example.path, for_editing=True)
     own = None
     if example.own_classes:
-        own = await state.detectors.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
+        own = await state.readers.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
+    await asyncio.to_thread(state.example_results.supply, name, project)
     return Opened(project.id, project.facts(), own)
 
 

@@ -24,6 +24,7 @@ FILES = {"mp4": "video.mp4", "gif": "video.gif"} | {name: f"tracks{end}" for nam
 TABLES = ("csv", "json", "mot", "cvat")  # quick to write, so every result comes with them
 SUMMARY = "summary.json"
 FOR_LINKS = "for-links"  # in a result: its JSON and summary, without what its video does not show
+MADE_EARLIER = "made-earlier"  # in a copy of an example's kept result: when that was made
 FACTS = "facts.json"  # a project exists for as long as this does
 
 CLIP_IS_GONE = "this clip has expired or was deleted; open it again"
@@ -87,6 +88,11 @@ class Project:
     @property
     def classes(self) -> Path:
         return self.folder / "classes.zip"
+
+    @property
+    def example_note(self) -> Path:
+        """Says where to keep the result, for as long as the project holds only an example's own files."""
+        return self.folder / "example"
 
     def attachment(self, token: str) -> Path:
         return _only((self.folder / f"attachment-{token}").glob("*"), "that file is gone; choose it again")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tracker
 from tracker.files import ASSETS
-from tracker.methods.registry import METHODS
+from tracker.methods.registry import DEFAULT_METHOD, METHODS
 from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
 from tracker.results import Detection
 from webapp.errors import PageError
@@ -13,11 +13,17 @@ from webapp.job_requests import OWN_CLASSES, Detect
 from webapp.stored.projects import Project
 
 
-def prepare() -> None:
-    """Load every model and compile every kernel, so that no visitor waits for that."""
+def prepare(method: str = DEFAULT_METHOD) -> None:
+    """Load the models that a job with this method needs, and compile its kernels."""
+    tracker.warm_up(method)
+    tracker.detect(ASSETS / "examples/bottle.mp4", method=method)
+
+
+def prepare_every_method() -> None:
+    """This leaves the compiled kernels on disk, where the other workers find them."""
     for method in METHODS:
-        tracker.warm_up(method)
-        tracker.detect(ASSETS / "examples/bottle.mp4", method=method)
+        prepare(method)
+    print("Every method is warmed up.", flush=True)
 
 
 def class_set(project: Project, classes: str) -> ClassSet:

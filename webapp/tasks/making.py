@@ -13,6 +13,7 @@ from webapp import job_requests
 from webapp.allowance import check_span
 from webapp.errors import LimitError
 from webapp.settings import Limits
+from webapp.stored.example_results import keep_if_example
 from webapp.stored.projects import FILES, FOR_LINKS, SUMMARY, TABLES, Project
 from webapp.stored.summary import Speeds, Summary, Workings
 from webapp.tasks.finding import class_set
@@ -48,6 +49,7 @@ class Maker:
     def track(self, request: job_requests.Track) -> None:
         result = tracker.track(self.project.clip, method=request.method, **self._options(request))
         self._publish(result, request.look, len(request.targets))
+        keep_if_example(self.project, request)
 
     def compare(self, request: job_requests.Track) -> None:
         comparison = tracker.compare(self.project.clip, **self._options(request))

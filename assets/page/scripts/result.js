@@ -1,12 +1,13 @@
 // The result's panel: its look, its warnings and its events.
 
 import { $, choice, el, onChange, replaceChildren } from "./dom.js";
+import { trackRequest } from "./drafting.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
 import { targetsOf } from "./project.js";
 import { seek } from "./stage.js";
 import { state, update, watchClip } from "./store.js";
-import { capitalised, clock, sentence } from "./words.js";
+import { capitalised, clock, dateAndTime, sentence } from "./words.js";
 
 // For each look that can single out a target: the question, and the answer that singles out none.
 const FOCUS = { spotlight: ["Light", "Every target"], blur: ["Leave clear", "None"], crop: ["Follow", null] };
@@ -65,6 +66,14 @@ function showLook({ look, tracks, events }) {
 
 onChange($("#focus"), (field) => restyle({ focus: Number(field.value) || null }));
 onChange($("#captions"), (field) => restyle({ captions: field.checked }));
+
+$("#track-now").onclick = attempt(() => run({ ...trackRequest("track"), look: state.summary.look }));
+
+watchClip(["made"], ({ made }) => {
+  $("#made-earlier").hidden = !made?.made_earlier;
+  $("#made-earlier span").textContent =
+    `This server made this result earlier, on ${dateAndTime(made?.made_earlier)}.`;
+});
 
 // Also after a job that failed, when the controls must go back to what the video shows.
 watchClip(["summary", "awaited"], ({ summary }) => summary && showLook(summary));

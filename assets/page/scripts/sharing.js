@@ -6,10 +6,8 @@ import { attempt, tell } from "./notices.js";
 import { fetchLinks } from "./project.js";
 import { address, ask, ignoring, inProject } from "./server.js";
 import { update, watch } from "./store.js";
-import { capitalised } from "./words.js";
+import { capitalised, dateAndTime } from "./words.js";
 
-/** @type {Intl.DateTimeFormatOptions} */
-const WHEN = { dateStyle: "medium", timeStyle: "short" };
 const dialog = $("#share-dialog");
 
 const addressOf = (id) => new URL(`shared/${id}`, location.href).href;
@@ -31,7 +29,7 @@ function row({ id, expires, clip_name, look, labels, delete_key }) {
     await ask("DELETE", address("api/links/{link_id}", id)).catch(ignoring(404));
     await fetchLinks();
   });
-  const until = new Date(1000 * expires).toLocaleString(undefined, WHEN);
+  const until = dateAndTime(expires);
   const words = `Until ${until} · ${capitalised(look)} · ${labels.map((label) => label.text).join(", ")}`;
   const about = el(
     "div",

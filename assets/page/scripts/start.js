@@ -2,9 +2,9 @@
 
 import { record } from "./camera.js";
 import { $, el, icon, onFiles } from "./dom.js";
-import { run } from "./job.js";
+import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
-import { openProject } from "./project.js";
+import { fetchMade, openProject } from "./project.js";
 import { address, ask, Refusal } from "./server.js";
 import { state, update, watch } from "./store.js";
 
@@ -44,7 +44,9 @@ const upload = attempt(async ([file]) => {
 const tryExample = attempt(async (name, { request }) => {
   const send = (signal) => ask("POST", address("api/examples/{name}", name), undefined, { signal });
   await openProject(await whileOpening("Opening the example", send), request);
-  await run(request);
+  await fetchMade();
+  if (state.summary) afterwards.track();
+  else await run(request);
 });
 
 function exampleCard([name, example]) {

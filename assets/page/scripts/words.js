@@ -5,6 +5,9 @@ export function clock(seconds) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
+export const dateAndTime = (seconds) =>
+  new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 export const spoken = (seconds) =>
   seconds > 90 ? counted(Math.round(seconds / 60), "minute") : counted(Math.ceil(seconds), "second");
 
