@@ -19,6 +19,7 @@ from tracker.methods.registry import (
 )
 from tracker.output.annotations import LEGENDS
 from tracker.recognition.class_sets import BUILT_IN, subset
+from tracker.recognition.own_classes import LONGEST_NAME
 from tracker.results import Keyframe, Target
 from tracker.styles import LOOKS, Style
 
@@ -148,7 +149,7 @@ JobRequest = Annotated[Track | Revision | Load | Export, Field(discriminator="ki
 
 
 class OwnClass(RequestBody):
-    label: Name
+    label: Annotated[str, Field(max_length=LONGEST_NAME)]  # as in a saved set
     pictures: list[Token]
 
 

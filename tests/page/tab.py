@@ -1,6 +1,7 @@
 """The page in a real browser, used by mouse on a desktop and by touch on a phone."""
 
 import csv
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -71,7 +72,7 @@ class Tab:
 
     def on_screen(self, x, y, clip_width=768):
         self.page.evaluate("scrollTo(0, 0)")
-        screen = self["#screen"].bounding_box()
+        screen = self["#picture:visible, #player:visible"].bounding_box()
         scale = screen["width"] / clip_width
         return screen["x"] + x * scale, screen["y"] + y * scale
 
@@ -82,12 +83,16 @@ class Tab:
             self.page.mouse.down()
             self.page.mouse.move(*end, steps=2)
             return self.page.mouse.up()
-        # Playwright itself can only tap.
-        session = self.page.context.new_cdp_session(self.page)
-        for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
-            touches = [{"x": x, "y": y} for x, y in points]
+        return self.touch([start], [end])
+
+    def touch(self, *steps):
+        """Each step gives the points of the fingers that are down."""
+        session = self.page.context.new_cdp_session(self.page)  # Playwright itself can only tap
+        for before, points in pairwise([[], *steps, []]):
+            kind = "touchStart" if len(points) > len(before) else "touchMove" if points else "touchEnd"
+            touches = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-        return session.detach()
+        session.detach()
 
     def draw(self, box):
         self.drag(self.on_screen(box.x, box.y), self.on_screen(*box.corners[2:]))

@@ -35,7 +35,8 @@ def test_with_no_box_it_finds_the_chosen_class_itself(tab, walk):
     tab.upload(walk)
     tab["#options summary"].click()
     tab["#classes"].select_option("some")
-    expect(tab["#subset [aria-pressed=true]"]).to_have_text(["person"])
+    tab.press("person")
+    tab.press("Use 1 class")
     tab.track()
 
     tab.expect_playing("#player")

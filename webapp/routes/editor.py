@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Response
 from fastapi.responses import FileResponse
 
 from tracker.results import Detection
 from webapp.job_requests import Detect
 from webapp.routes.dependencies import TheProject, TheState, file_response
 from webapp.stored.projects import ClipFacts
-from webapp.tasks import finding
+from webapp.tasks import finding, reading
+
+FrameNumber = Annotated[int, Path(ge=0, le=10**9)]
 
 router = APIRouter(prefix="/api/projects/{project_id}")
 
@@ -20,10 +22,15 @@ def clip(project: TheProject) -> ClipFacts:
 
 
 @router.get("/frames/{frame}")
-async def preview(
-    state: TheState, project: TheProject, frame: Annotated[int, Path(ge=0, le=10**9)]
-) -> FileResponse:
+async def preview(state: TheState, project: TheProject, frame: FrameNumber) -> FileResponse:
     return file_response(await state.previews.get(project, frame))
+
+
+@router.get("/frames/{frame}/full")
+async def full_frame(state: TheState, project: TheProject, frame: FrameNumber) -> Response:
+    """With all its pixels, for a zoomed view."""
+    content = await state.readers.call(reading.full_frame, project, frame)
+    return Response(content, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
 
 
 @router.post("/detections")

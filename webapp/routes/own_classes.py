@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from tracker.errors import DataError
 from webapp.errors import LimitError
 from webapp.job_requests import MOST_PICTURES, OwnClasses
 from webapp.routes.dependencies import TheProject, TheState, file_response, save_body
+from webapp.stored import own_classes
 from webapp.stored.projects import Project
 from webapp.tasks import finding
 
@@ -30,11 +31,12 @@ async def attach(project: TheProject, request: Request, name: str) -> Attached:
 
 
 @router.put("/classes")
-async def keep(state: TheState, project: TheProject, body: OwnClasses) -> dict[str, int]:
+async def keep(state: TheState, project: TheProject, body: OwnClasses) -> dict[str, int] | None:
     project.example_note.unlink(missing_ok=True)  # no other visitor may get a result with these classes
     try:
         source = project.attachment(body.saved) if body.saved else _pictures(project, body)
-        return await state.detectors.call(finding.keep_classes, project, source)
+        await state.detectors.call(finding.keep_classes, project, source)
+        return own_classes.counts(project)
     finally:
         project.drop_attachments()
 
@@ -42,6 +44,12 @@ async def keep(state: TheState, project: TheProject, body: OwnClasses) -> dict[s
 @router.get("/classes")
 def saved(project: TheProject) -> FileResponse:
     return file_response(project.classes, cache="no-store")
+
+
+@router.get("/classes/picture")
+def picture(project: TheProject, label: str, place: int) -> Response:
+    content = own_classes.picture(project, label, place)
+    return Response(content, media_type="image/png", headers={"cache-control": "no-store"})
 
 
 def _pictures(project: Project, body: OwnClasses) -> dict[str, list[Path]]:

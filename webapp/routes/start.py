@@ -15,11 +15,13 @@ from tracker.recognition.class_sets import BUILT_IN
 from tracker.styles import LOOKS
 from tracker.video.pictures import SUFFIXES
 from webapp import examples
+from webapp.class_groups import GROUPS, SYNONYMS
 from webapp.errors import GoneError
 from webapp.examples import EXAMPLES, Example
 from webapp.job_requests import Track
 from webapp.routes.dependencies import TheProject, TheState, Visitor, save_body
 from webapp.settings import Limits
+from webapp.stored import own_classes
 from webapp.stored.projects import FILES, ClipFacts
 from webapp.tasks import finding, pictures
 
@@ -35,6 +37,8 @@ class Setup(BaseModel):
     legends: Mapping[str, tuple[Mark, ...]] = LEGENDS
     looks: tuple[str, ...] = LOOKS
     class_sets: dict[str, list[str]] = {name: list(one.kinds) for name, one in BUILT_IN.items()}
+    class_groups: dict[str, tuple[str, ...]] = GROUPS
+    class_synonyms: dict[str, str] = SYNONYMS
     colours: list[str] = [hex_colour_of(number + 1) for number in range(len(TARGET_COLOURS))]
     files: dict[str, str] = FILES
     picture_suffixes: list[str] = sorted(SUFFIXES)
@@ -64,20 +68,18 @@ async def upload(state: TheState, request: Request, name: str, _visitor: Visitor
 async def reopen(state: TheState, project: TheProject) -> Opened:
     """For a tab that takes over another tab's clip."""
     job = state.jobs.latest(project)
-    return Opened(
-        project.id, project.facts(), request=job.request if job and isinstance(job.request, Track) else None
-    )
+    request = job.request if job and isinstance(job.request, Track) else None
+    return Opened(project.id, project.facts(), own_classes.counts(project), request)
 
 
 @router.post("/examples/{name}")
 async def open_example(state: TheState, name: str, _visitor: Visitor) -> Opened:
     example = _example(name)
     project = await state.project_from(example.path, for_editing=True)
-    own = None
     if example.own_classes:
-        own = await state.readers.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
+        await state.readers.call(finding.keep_classes, project, examples.FOLDER / example.own_classes)
     await asyncio.to_thread(state.example_results.supply, name, project)
-    return Opened(project.id, project.facts(), own)
+    return Opened(project.id, project.facts(), own_classes.counts(project))
 
 
 @router.get("/examples/{name}/poster")

@@ -39,8 +39,7 @@ def detect(project: Project, request: Detect) -> list[Detection]:
     return tracker.detect(project.clip, request.frame, method=request.method, classes=classes)
 
 
-def keep_classes(project: Project, source: Path | Mapping[str, list[Path]]) -> dict[str, int]:
-    """Make the project's own classes from a saved set, a folder or pictures. Gives each one's count."""
+def keep_classes(project: Project, source: Path | Mapping[str, list[Path]]) -> None:
+    """Make the project's own classes from a saved set, a folder or pictures."""
     own = tracker.load_classes(source) if isinstance(source, Path) else tracker.classes_from_pictures(source)
     tracker.save_classes(own, project.classes)
-    return {label: len(pictures) for label, pictures in own.pictures.items()}

@@ -47,8 +47,7 @@ def examine(project: Project, name: str, largest_side: int) -> None:
 
 
 def write_preview(project: Project, frame: int) -> None:
-    if frame >= len(_opened(project.clip)):
-        raise OptionError(f"the clip has no frame {frame}")
+    _check_frame(project, frame)
     write_previews(project, range(frame, frame + 1))
     if not project.preview(frame).exists():
         raise ClipError(f"frame {frame} cannot be read: the clip is damaged there")
@@ -63,6 +62,16 @@ def write_previews(project: Project, frames: range) -> None:
     for frame in clip.frames(missing[0], missing[-1] + 1):
         with whole_file(project.preview(frame.number)) as scratch:
             scratch.write_bytes(jpeg(frame.bgr(size)))
+
+
+def full_frame(project: Project, frame: int) -> bytes:
+    _check_frame(project, frame)
+    return jpeg(_opened(project.clip).image(frame))
+
+
+def _check_frame(project: Project, frame: int) -> None:
+    if frame >= len(_opened(project.clip)):
+        raise OptionError(f"the clip has no frame {frame}")
 
 
 # Opening a clip reads all of its packets, which scrubbing should pay for only once.

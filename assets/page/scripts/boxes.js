@@ -64,10 +64,11 @@ function pulled([x, y, w, h], handle, dx, dy) {
 
 function reshape(press, item, handle) {
   const [x, y] = pointOf(press);
-  drag(overlay, press, (event) => {
+  const move = (event) => {
     const [toX, toY] = pointOf(event);
     item.change(pulled(item.box, handle, toX - x, toY - y));
-  });
+  };
+  drag(overlay, press, move, undefined, () => item.change(item.box));
 }
 
 function draw(press) {
@@ -86,7 +87,7 @@ function draw(press) {
     else addTarget(boxTo(event));
     focusSelected();
   });
-  drag(overlay, press, move, release);
+  drag(overlay, press, move, release, () => (sketch.hidden = true));
 }
 
 /** A click takes the smallest detected object under it, and detects first if it must. */
@@ -110,7 +111,6 @@ overlay.onpointerdown = (press) => {
   if (item) reshape(press, item, closest(press, "[data-handle]")?.dataset.handle);
   else draw(press);
 };
-overlay.onpointercancel = () => (sketch.hidden = true);
 
 function onKey(event, item) {
   const step = event.shiftKey ? 10 : 1;

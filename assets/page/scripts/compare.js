@@ -6,13 +6,13 @@ import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
 import { downloadName } from "./project.js";
 import { fetchSummary, madeUrl } from "./server.js";
-import { state } from "./store.js";
+import { state, watchClip } from "./store.js";
 import { capitalised } from "./words.js";
 
 $("#compare").onclick = attempt(() => run(trackRequest("compare")));
 $("#compare-dialog").onclose = () => $("#compare-video").pause();
 
-afterwards.compare = async () => {
+async function show() {
   const { comparison } = state.made;
   const { speeds } = /** @type {Server["Speeds"]} */ (await fetchSummary(comparison));
   const href = madeUrl(comparison, state.setup.files.mp4);
@@ -22,4 +22,8 @@ afterwards.compare = async () => {
   $("#compare-video").src = href;
   Object.assign($("#compare-download"), { href, download: downloadName("methods.mp4") });
   $("#compare-dialog").showModal();
-};
+}
+
+afterwards.compare = show;
+$("#last-comparison").onclick = attempt(show);
+watchClip(["made"], ({ made }) => ($("#last-comparison").hidden = !made?.comparison));

@@ -82,8 +82,14 @@ export function onFiles(input, use) {
   };
 }
 
+/** Whether a key is for the page as a whole, and not for a field, a dialog or the browser. */
+export const isShortcut = (event) =>
+  !(event.defaultPrevented || event.altKey || event.metaKey || event.ctrlKey) &&
+  !closest(event, "input, select, video") &&
+  !$("dialog[open]");
+
 /** Follow one pointer from its press to its release, wherever it goes. */
-export function drag(element, press, onMove, onRelease = (_release) => {}) {
+export function drag(element, press, onMove, onRelease = (_release) => {}, onCancel = () => {}) {
   const listening = new AbortController();
   const on = (type, listener) =>
     element.addEventListener(
@@ -97,7 +103,10 @@ export function drag(element, press, onMove, onRelease = (_release) => {}) {
     listening.abort();
     onRelease(event);
   });
-  on("pointercancel", () => listening.abort());
+  on("pointercancel", () => {
+    listening.abort();
+    onCancel();
+  });
   // Or a quick drag counts as a fling, and Chrome spends the next tap on stopping that.
   element.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), listening);
 }

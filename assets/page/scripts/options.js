@@ -1,5 +1,6 @@
 // The choices that most people never open: method, classes, effort and range.
 
+import { chosenClasses, pickClasses, showChosen } from "./class-picker.js";
 import { $, choice, el, onChange, onFiles, replaceChildren, setField } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
@@ -16,24 +17,13 @@ const CLASS_SETS = {
   voc: "The 20 of PASCAL VOC",
   basic: "Person, car, boat, plane, animal",
   hands: "Rock, paper, scissors",
-  [SOME]: "Only the ones I tick",
+  [SOME]: "Only the ones I choose…",
   own: "My own, from pictures",
   none: "None: only follow",
 };
 
 const option = (value, text) => el("option", { value }, text);
-const classSet = () =>
-  state.classes in state.setup.class_sets || state.classes === "own" ? state.classes : SOME;
-
-function classChip(name) {
-  const ticked = state.classes.split(",");
-  const toggled = ticked.includes(name) ? ticked.filter((one) => one !== name) : [...ticked, name];
-  return choice(
-    name,
-    ticked.includes(name),
-    () => toggled.length && update({ classes: toggled.join(","), found: null }),
-  );
-}
+const classSet = () => (chosenClasses().length ? SOME : state.classes);
 
 onChange($("#method"), ({ value: method }) => {
   const { efforts, defaults } = state.setup;
@@ -45,7 +35,11 @@ onChange($("#method"), ({ value: method }) => {
 });
 onChange($("#auto"), (field) => update({ auto: field.value || null }));
 onChange($("#classes"), ({ value }) => {
-  update({ classes: value === SOME ? "person" : value, found: null });
+  if (value === SOME) {
+    $("#classes").value = classSet(); // until some are chosen
+    return pickClasses();
+  }
+  update({ classes: value, found: null });
   if (value === "own" && !state.ownClasses) editOwnClasses();
 });
 $("#edit-classes").onclick = editOwnClasses;
@@ -84,8 +78,7 @@ watchClip(
     $("#method-note").textContent = setup.methods[method];
     $("#classes").value = set;
     $("#auto").value = auto ?? "";
-    $("#subset").hidden = set !== SOME;
-    replaceChildren($("#subset"), [...setup.class_sets.everyday].sort().map(classChip));
+    showChosen();
     $("#edit-classes").hidden = set !== "own";
     $("#edit-classes").textContent = ownClasses ? Object.keys(ownClasses).join(", ") : "Add pictures";
     const efforts = setup.efforts[method].map((one) =>
@@ -94,7 +87,7 @@ watchClip(
     replaceChildren($("#effort"), efforts);
     $("#paper-note").hidden = effort !== "paper";
     $("#options-now").textContent =
-      `${capitalised(method)} · ${set === SOME ? state.classes : (CLASS_SETS[set] ?? set)}`;
+      `${capitalised(method)} · ${set === SOME ? chosenClasses().join(", ") : (CLASS_SETS[set] ?? set)}`;
   },
 );
 

@@ -9,10 +9,40 @@ const dialog = $("#classes-dialog");
 const emptyRow = (label = "") => ({ label, files: [] });
 // These stay when the clip changes, so that the same pictures serve for the next one.
 let rows = [emptyRow(), emptyRow()];
+let rowsAreOf = null; // the classes in use that the rows began as
 
-export function editOwnClasses() {
+export const editOwnClasses = attempt(async () => {
   setRows(rows);
+  setBusy(false);
   dialog.showModal();
+  await showClassesInUse();
+});
+
+/** Using the rows replaces the whole set, so they must first hold all of it, wherever it came from. */
+async function showClassesInUse() {
+  const { ownClasses } = state;
+  if (!ownClasses || ownClasses === rowsAreOf) return;
+  setBusy(true); // and so it stays, should a picture not arrive
+  const fetched = [];
+  for (const [label, count] of Object.entries(ownClasses)) {
+    const files = await Promise.all(Array.from({ length: count }, (_, place) => fetchPicture(label, place)));
+    fetched.push({ label, files });
+  }
+  setRows(fetched);
+  rowsAreOf = ownClasses;
+  setBusy(false);
+}
+
+function setBusy(isBusy) {
+  $("#class-rows").inert = $("#add-class").disabled = $("#use-classes").disabled = isBusy;
+}
+
+async function fetchPicture(label, place) {
+  const query = new URLSearchParams({ label, place });
+  const answer = await fetch(`${inProject("/classes/picture")}?${query}`).catch(() => null);
+  if (!answer?.ok)
+    throw new Refusal("the pictures of these classes did not arrive; close this and try again");
+  return new File([await answer.blob()], `${label} ${place + 1}.png`);
 }
 
 function setRows(changed) {
@@ -52,7 +82,7 @@ function rowOf(row) {
 }
 
 async function keep(gather) {
-  $("#use-classes").disabled = true;
+  setBusy(true);
   try {
     update({
       ownClasses: await ask("PUT", inProject("/classes"), await gather()),
@@ -60,7 +90,7 @@ async function keep(gather) {
       found: null,
     });
   } finally {
-    $("#use-classes").disabled = false;
+    setBusy(false);
   }
 }
 
@@ -95,11 +125,17 @@ function readFolder(files) {
 $("#add-class").onclick = () => setRows([...rows, emptyRow()]);
 $("#open-folder").onclick = () => $("#folder-files").click();
 $("#open-classes").onclick = () => $("#classes-file").click();
-$("#use-classes").onclick = attempt(() => keep(uploadRows));
+$("#use-classes").onclick = attempt(async () => {
+  await keep(uploadRows);
+  rowsAreOf = state.ownClasses;
+});
 onFiles($("#folder-files"), attempt(readFolder));
 onFiles(
   $("#classes-file"),
-  attempt(([file]) => keep(async () => ({ saved: await attach(file) }))),
+  attempt(async ([file]) => {
+    await keep(async () => ({ saved: await attach(file) }));
+    await showClassesInUse();
+  }),
 );
 
 watchClip(["ownClasses"], ({ ownClasses }) => {

@@ -1,9 +1,10 @@
 // The open clip: opening it, finding it again after a reload, and deleting it.
 
 import { $ } from "./dom.js";
+import { areSame, targetsOf } from "./drafting.js";
 import { attempt, tell } from "./notices.js";
 import { abortProjectRequests, address, ask, fetchSummary, inProject } from "./server.js";
-import { frameAt, recall, remember, state, update } from "./store.js";
+import { frameAt, recall, remember, state, update, WHOLE_PICTURE } from "./store.js";
 
 /** @type {Partial<typeof state>} */
 const NO_CLIP = {
@@ -13,6 +14,7 @@ const NO_CLIP = {
   frame: 0,
   shown: null,
   playing: false,
+  zoom: WHOLE_PICTURE,
   targets: [],
   selected: null,
   found: null,
@@ -27,6 +29,19 @@ const NO_CLIP = {
   opened: null,
   fix: null,
 };
+
+/** Whether another clip may take the open one's place. If that would lose a result, the user is asked. */
+export async function mayReplace() {
+  const { result, made_earlier, comparison, workings } = state.made ?? {};
+  if (!((result && !made_earlier) || comparison || workings)) return true;
+  const dialog = $("#replace-dialog");
+  $("#replace-name").textContent = state.clip.name;
+  dialog.returnValue = "";
+  dialog.showModal();
+  await new Promise((closed) => (dialog.onclose = closed));
+  if (dialog.returnValue === "keep") update({ screen: "editor" });
+  return dialog.returnValue === "replace";
+}
 
 /** Make an upload the open clip, in place of the last one, whose shared links stay. */
 export async function openProject(opened, request) {
@@ -60,13 +75,11 @@ export async function takeOver(project) {
   await fetchMade();
   if (!state.summary) return;
   const { start, stop } = state.summary;
-  if (!opened.request) update({ targets: targetsOf(state.summary), start, stop });
+  const tracked = targetsOf(state.summary);
+  const asTracked = (target) => tracked.find((one) => areSame(one.keyframes, target.keyframes)) ?? target;
+  update(opened.request ? { targets: state.targets.map(asTracked) } : { targets: tracked, start, stop });
   update({ view: "result" });
 }
-
-/** The targets of a result, so that tracking again keeps its names and corrections. */
-export const targetsOf = ({ tracks, drawn }) =>
-  tracks.slice(0, drawn).map(({ name, keyframes }) => ({ name, keyframes }));
 
 /** Go back to the clip that this tab had or was handed, if it is still there. */
 export async function restore() {

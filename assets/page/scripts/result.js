@@ -1,12 +1,11 @@
 // The result's panel: its look, its warnings and its events.
 
 import { $, choice, el, onChange, replaceChildren } from "./dom.js";
-import { trackRequest } from "./drafting.js";
+import { revisedTargets, targetsOf, trackRequest } from "./drafting.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
-import { targetsOf } from "./project.js";
 import { seek } from "./stage.js";
-import { state, update, watchClip } from "./store.js";
+import { state, update, WHOLE_PICTURE, watchClip } from "./store.js";
 import { capitalised, clock, dateAndTime, sentence } from "./words.js";
 
 // For each look that can single out a target: the question, and the answer that singles out none.
@@ -14,15 +13,15 @@ const FOCUS = { spotlight: ["Light", "Every target"], blur: ["Leave clear", "Non
 
 const restyle = attempt((changes) => run({ kind: "restyle", look: { ...state.summary.look, ...changes } }));
 
-function show({ frame = state.frame, playing = true } = {}) {
-  update({ view: "result", targets: targetsOf(state.summary), selected: null, fix: null });
+function show({ targets = revisedTargets(), frame = state.frame, playing = true } = {}) {
+  update({ view: "result", targets, selected: null, fix: null });
   seek(frame);
   update({ playing });
 }
 
 afterwards.track = () => {
-  update({ opened: null });
-  show({ frame: 0 });
+  update({ opened: null, zoom: WHOLE_PICTURE });
+  show({ targets: targetsOf(state.summary), frame: 0 });
 };
 afterwards.load = () => {
   update({ start: state.summary.start, stop: state.summary.stop });

@@ -1,6 +1,6 @@
 // What the screen shows: an exact frame from the server, or the result's video. And the transport below it.
 
-import { $, clamp, closest, icon, onChange, setField, setStyle } from "./dom.js";
+import { $, clamp, closest, icon, isShortcut, onChange, setField, setStyle } from "./dom.js";
 import { report, retract } from "./notices.js";
 import { ask, frameUrl, madeUrl } from "./server.js";
 import { extent, frameAt, state, update, watch, watchClip } from "./store.js";
@@ -114,8 +114,7 @@ onChange($("#frame"), (field) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || state.screen !== "editor" || state.job || $("dialog[open]")) return;
-  if (closest(event, "input, select, video") || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (!isShortcut(event) || state.screen !== "editor" || state.job) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (step) seek(state.frame + step * (event.shiftKey ? 10 : 1));
   else if (event.key === " " && !closest(event, "button, a, summary")) $("#play").click();

@@ -4,7 +4,7 @@ import { record } from "./camera.js";
 import { $, el, icon, onFiles } from "./dom.js";
 import { afterwards, run } from "./job.js";
 import { attempt } from "./notices.js";
-import { fetchMade, openProject } from "./project.js";
+import { fetchMade, mayReplace, openProject } from "./project.js";
 import { address, ask, Refusal } from "./server.js";
 import { state, update, watch } from "./store.js";
 
@@ -34,6 +34,7 @@ function showOpening(words, share = null) {
 const upload = attempt(async ([file]) => {
   const most = state.setup.limits.clip_mb;
   if (file.size > most * 1e6) throw new Refusal(`${file.name} is over ${most} MB; trim or shrink it first`);
+  if (!(await mayReplace())) return;
   const onProgress = (share) =>
     share < 1 ? showOpening("Uploading", share) : showOpening("Reading the clip");
   const send = (signal) =>
@@ -42,6 +43,7 @@ const upload = attempt(async ([file]) => {
 });
 
 const tryExample = attempt(async (name, { request }) => {
+  if (!(await mayReplace())) return;
   const send = (signal) => ask("POST", address("api/examples/{name}", name), undefined, { signal });
   await openProject(await whileOpening("Opening the example", send), request);
   await fetchMade();

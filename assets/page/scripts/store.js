@@ -1,5 +1,8 @@
 // The page's state. Panels change it with `update` and redraw in `watch`; they do not call each other to draw.
 
+/** A zoom's `left` and `top` are the shares of the picture that lie out of view on those sides. */
+export const WHOLE_PICTURE = { scale: 1, left: 0, top: 0 };
+
 export const state = {
   setup: /** @type {Server["Setup"]} */ (null), // what the server offers
   locked: false, // whether the server wants its password
@@ -11,8 +14,9 @@ export const state = {
   frame: 0, // the one that is wanted
   shown: /** @type {number} */ (null), // the one that the picture shows, which is the one that boxes are drawn on
   playing: false,
+  zoom: WHOLE_PICTURE,
 
-  targets: /** @type {Server["Drawn"][]} */ ([]),
+  targets: /** @type {Draft[]} */ ([]),
   selected: /** @type {number} */ (null), // a target's place
   found: /** @type {{frame: number, detections: Server["Detection"][]}} */ (null),
   looking: false, // whether objects are being detected

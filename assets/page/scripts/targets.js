@@ -18,6 +18,7 @@ import { emptyThumbnail, fillThumbnail } from "./pictures.js";
 import { seek } from "./stage.js";
 import { colourOf, state, update, watchClip } from "./store.js";
 import { clock, counted, sentence, spoken } from "./words.js";
+import { inView } from "./zoom.js";
 
 const NUMBERS = { x: "Left", y: "Top", w: "Width", h: "Height" };
 
@@ -77,9 +78,9 @@ function fillCard(card, target, place) {
 }
 
 $("#add-box").onclick = attempt(() => {
-  const { width, height } = state.clip;
+  const [left, top, width, height] = inView();
   update({ playing: false });
-  addTarget([0.4 * width, 0.35 * height, 0.2 * width, 0.3 * height], state.frame);
+  addTarget([left + 0.4 * width, top + 0.35 * height, 0.2 * width, 0.3 * height], state.frame);
   focusSelected();
 });
 $("#find").onclick = attempt(async () => {

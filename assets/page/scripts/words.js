@@ -11,7 +11,7 @@ export const dateAndTime = (seconds) =>
 export const spoken = (seconds) =>
   seconds > 90 ? counted(Math.round(seconds / 60), "minute") : counted(Math.ceil(seconds), "second");
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

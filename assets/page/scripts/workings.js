@@ -20,7 +20,7 @@ function entry({ shape, colour, name, meaning }) {
   return el("li", {}, swatch, el("strong", {}, name), el("span", { className: "note" }, meaning));
 }
 
-afterwards.workings = async () => {
+async function show() {
   const { workings } = state.made;
   const { method } = /** @type {Server["Workings"]} */ (await fetchSummary(workings));
   const href = madeUrl(workings, state.setup.files.mp4);
@@ -35,4 +35,8 @@ afterwards.workings = async () => {
   $("#workings-video").src = href;
   Object.assign($("#workings-download"), { href, download: downloadName("workings.mp4") });
   $("#workings-dialog").showModal();
-};
+}
+
+afterwards.workings = show;
+$("#last-workings").onclick = attempt(show);
+watchClip(["made"], ({ made }) => ($("#last-workings").hidden = !made?.workings));
