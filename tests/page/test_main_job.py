@@ -47,14 +47,6 @@ def test_with_no_box_it_finds_the_chosen_class_itself(tab, walk):
     assert walker["label"] == "person"
 
 
-def test_an_example_gives_a_result_in_one_click(open_tab):
-    tab = open_tab()
-    expect(tab[".example"]).to_have_count(len(EXAMPLES))
-    tab.remake(tab["[data-example=cockatoo]"].click)
-    tab.expect_playing("#player")
-    expect(tab["#tracks .card"]).to_have_count(1)
-
-
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_opens_and_is_within_the_limits(visitor, name):
     opened = visitor.post(f"/api/examples/{name}").raise_for_status().json()

@@ -18,25 +18,24 @@ from webapp.stored.projects import SUMMARY, Project
 from webapp.workers import Pool
 
 
-def test_an_example_plays_its_kept_result_without_another_visitors_edits(visitor, open_tab):
-    visitor.open_example("hands")
-    visitor.run(**EXAMPLES["hands"].request.model_dump())
-    assert visitor.made()["made_earlier"] is None
-    table = visitor.download("tracks.csv").text
-    visitor.run("rename", id=1, name="First visitor")
+def test_an_example_plays_in_one_click_and_then_from_its_kept_result_without_edits(visitor, open_tab):
+    first, second = open_tab(), open_tab()
+    expect(first[".example"]).to_have_count(len(EXAMPLES))
+    first.remake(first["[data-example=cockatoo]"].click)
+    first["#tracks .head"].click()
+    first["#tracks [aria-label=Name]"].fill("Private")
+    first.remake(lambda: first.press("Rename"))
 
-    tab = open_tab()
-    tab.remake(tab["[data-example=hands]"].click)
-    tab.expect_playing("#player")
-    expect(tab["#made-earlier"]).to_contain_text("made this result earlier")
-    assert visitor.get(f"/api/projects/{tab.project_id()}/job").json() is None
-    tab["#tracks .head"].first.click()
-    tab["#tracks [aria-label=Name]"].first.fill("Second visitor")
-    tab.remake(lambda: tab.press("Rename"))
-    expect(tab["#made-earlier"]).to_be_hidden()
+    second.remake(second["[data-example=cockatoo]"].click)
+    second.expect_playing("#player")
+    expect(second["#made-earlier"]).to_contain_text("made this result earlier")
+    expect(second["#tracks strong"]).to_have_text("Head")
+    assert visitor.get(f"/api/projects/{second.project_id()}/job").json() is None
+    second.remake(lambda: second.press("Crop"))
+    expect(second["#made-earlier"]).to_be_hidden()
 
-    assert visitor.open_example("hands")["made_earlier"]
-    assert visitor.download("tracks.csv").text == table
+    assert visitor.open_example("cockatoo")["made_earlier"]
+    assert visitor.download("summary.json").json()["look"]["name"] == "boxes"
 
 
 def test_an_example_with_a_visitors_own_classes_is_not_kept(server, visitor):

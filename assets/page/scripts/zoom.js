@@ -88,6 +88,8 @@ stage.onpointermove = (event) => {
   const after = grip();
   if (isPanning) move(after.span / before.span, before.centre, after.centre);
 };
+// As in `drag`: a quick pan must not count as a fling, which would swallow the next tap.
+stage.addEventListener("touchmove", (event) => isPanning && event.cancelable && event.preventDefault());
 stage.onpointerup = stage.onpointercancel = (event) => pointers.delete(event.pointerId);
 
 $("#zoom-in").onclick = () => move(STEP);
