@@ -50,11 +50,24 @@ def test_a_class_that_changes_is_shown_beside_the_name():
     assert Wording([hand], Style())(hand, hand.at(1)) == "Ann · paper"
 
 
+@pytest.mark.skipif(not features.check("raqm"), reason="Pillow joins emoji only with FriBiDi")
 @pytest.mark.parametrize("emoji", ["🔥", "❤\ufe0f", "1\ufe0f\u20e3", "🇧🇷", "👍🏽", ASTRONAUT])
 def test_emoji_are_drawn_in_colour_and_as_one_picture(emoji):
     chip = sprites.chip(f"Ann {emoji}", 40, WHITE)
     assert (np.ptp(chip[..., :3], axis=2) > 50).sum() > 100
-    assert text_width(emoji) == pytest.approx(1, abs=0.05) or not features.check("raqm")
+    assert text_width(emoji) == pytest.approx(1, abs=0.05)
+
+
+def test_a_space_between_emoji_is_blank():
+    one, two = (sprites.sticker(text, 60)[..., 3].sum() for text in ("🔥", "🔥 🔥"))
+    assert two == pytest.approx(2 * one, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "name", ["\ufe0f", "\u200d", "\U000e0067", "a\nb", "W" * 300], ids=lambda name: ascii(name[:3])
+)
+def test_an_odd_name_leaves_the_target_in_view(name):
+    assert not drawn(on_grey(record_of(made_track(1, [BOX], name=name)), "pin")(0))[155:].any()
 
 
 def test_a_long_name_is_cut_between_emoji():

@@ -37,7 +37,7 @@ def text_width(text: str, size: int = 100) -> float:
 
 @lru_cache(1024)
 def is_emoji(text: str) -> bool:
-    return {path for path, run in _runs(text) if run.strip()} == {EMOJI}
+    return {path for path, run in _runs(text) if run.strip()} == {EMOJI} and text_width(text) > 0
 
 
 def shortened(text: str, longest: int) -> str:
