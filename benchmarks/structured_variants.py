@@ -17,7 +17,8 @@ from matplotlib.figure import Figure
 from tracker.evaluation.contenders import Variant
 from tracker.evaluation.experiment import evaluate
 from tracker.evaluation.outcomes import Evaluation, Standing, mean_figures
-from tracker.evaluation.plots import COLOURS, PRECISION, STYLE, SUCCESS, Plotter
+from tracker.evaluation.plots import PRECISION, SUCCESS, Plotter
+from tracker.output.plotting import COLOURS, STYLE
 
 VARIANTS = ("full", "struck", "cnt-updated", "cnt")
 # The paper's claims are about its own cues, so colours and changes of shape are left out.

@@ -31,6 +31,7 @@ def calls(tmp_path_factory):
     right = {
         "clip": PEDESTRIANS, "path": tmp_path_factory.mktemp("calls") / "out.mp4", "box": WALKER, "frame": 0,
         "track_id": 1, "name": "Ann", "label": "guide", "class_set": tracker.ClassSet("x", {}), "paths": {},
+        "result": result,
     }  # fmt: skip
     return public, right
 

@@ -25,6 +25,7 @@ from tracker.errors import (
     BoxError,
     ClipError,
     DataError,
+    MissingPackageError,
     NothingFoundError,
     OptionError,
     OutputError,
@@ -35,11 +36,16 @@ if TYPE_CHECKING:
     from tracker.api.clips import open_clip
     from tracker.api.comparison import Comparison, compare
     from tracker.api.live import LiveMultiTracker, LiveTracker, create, create_multi, warm_up
+    from tracker.api.measuring import Measurement, measure
     from tracker.api.result import Result, load
     from tracker.api.tracking import detect, track
+    from tracker.covers import Cover
+    from tracker.gauges import Gauges, Line, Ruler, Zone
+    from tracker.masks import Mask
     from tracker.recognition.class_sets import ClassSet
     from tracker.recognition.own_classes import classes_from_pictures, load_classes, save_classes
     from tracker.results import (
+        Click,
         Detection,
         Event,
         Keyframe,
@@ -50,13 +56,15 @@ if TYPE_CHECKING:
         Track,
         TrackedObject,
     )
+    from tracker.styles import Style
 
 __all__ = [
-    "ArgumentTypeError", "Box", "BoxError", "ClassSet", "ClipError", "Comparison", "DataError", "Detection",
-    "Event", "Keyframe", "LiveMultiTracker", "LiveTracker", "NothingFoundError", "Observation", "OptionError",
-    "OutputError", "Progress", "Result", "State", "Target", "Track", "TrackedObject", "TrackerError",
-    "classes_from_pictures", "compare", "create", "create_multi", "detect", "load", "load_classes",
-    "open_clip", "save_classes", "track", "warm_up",
+    "ArgumentTypeError", "Box", "BoxError", "ClassSet", "Click", "ClipError", "Comparison", "Cover",
+    "DataError", "Detection", "Event", "Gauges", "Keyframe", "Line", "LiveMultiTracker", "LiveTracker",
+    "Mask", "Measurement", "MissingPackageError", "NothingFoundError", "Observation", "OptionError",
+    "OutputError", "Progress", "Result", "Ruler", "State", "Style", "Target", "Track", "TrackedObject",
+    "TrackerError", "Zone", "classes_from_pictures", "compare", "create", "create_multi", "detect", "load",
+    "load_classes", "measure", "open_clip", "save_classes", "track", "warm_up",
 ]  # fmt: skip
 
 # ONNX Runtime reads this as it is imported. Nothing later stops it from sending telemetry and storing a
@@ -65,8 +73,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Searched in this order, lightest first, when a name is first used, so that `import tracker` is quick.
 _HOMES = (
-    "results", "recognition.class_sets", "api.clips", "api.live", "api.result", "api.tracking",
-    "api.comparison", "recognition.own_classes",
+    "styles", "gauges", "results", "recognition.class_sets", "api.clips", "api.live", "api.result",
+    "api.tracking", "api.measuring", "api.comparison", "recognition.own_classes",
 )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from tracker.commands.classes import classes
 from tracker.commands.compare import compare
 from tracker.commands.edit import edit
 from tracker.commands.evaluate import evaluate
+from tracker.commands.measure import measure
 from tracker.commands.serve import serve
 from tracker.commands.track import track
 from tracker.cores import available_cores, limit_threads
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (track, edit, compare, classes, evaluate, serve):
+for command in (track, edit, measure, compare, classes, evaluate, serve):
     app.command()(command)
 
 

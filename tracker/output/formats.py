@@ -30,3 +30,9 @@ def strided(frames: range, every: int) -> range:
     if every < 1:
         raise OptionError(f"every must be a whole number, 1 or more; got {every!r}")
     return frames[::every]
+
+
+def check_ending(path: PathLike, *endings: str) -> str:
+    if (ending := Path(path).suffix.lower()) not in endings:
+        raise OutputError(f"cannot write {Path(path).name}; end its name with {' or '.join(endings)}")
+    return ending
