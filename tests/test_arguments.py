@@ -10,6 +10,8 @@ import tracker
 from tests.clips import PEDESTRIANS, WALKER, street
 from tracker import Keyframe, Target
 from tracker.arguments import checked
+from tracker.covers import Cover
+from tracker.gauges import Gauges
 
 VERSION_1 = Path(__file__).parent / "data/result-version-1.json"
 NONSENSE = [object(), b"bytes", [[None]], {1: 2}, 1j]
@@ -25,13 +27,14 @@ def calls(tmp_path_factory):
     public = [one for one in public if not isinstance(one, type)] + [
         getattr(owner, name)
         for owner in (result, live, comparison)
-        for name, member in vars(type(owner)).items()
+        for name, member in inspect.getmembers(type(owner))
         if inspect.isfunction(member) and not name.startswith("_")
     ]
     right = {
         "clip": PEDESTRIANS, "path": tmp_path_factory.mktemp("calls") / "out.mp4", "box": WALKER, "frame": 0,
         "track_id": 1, "name": "Ann", "label": "guide", "class_set": tracker.ClassSet("x", {}), "paths": {},
         "result": result,
+        "keyframes": {}, "cover": Cover(WALKER, 0, 1), "gauges": Gauges(),
     }  # fmt: skip
     return public, right
 
@@ -40,11 +43,12 @@ def test_no_public_call_lets_nonsense_through_to_a_bare_error(calls):
     public, right = calls
     for call in public:
         parameters = [p for p in inspect.signature(call).parameters.values() if p.kind is not p.VAR_KEYWORD]
-        needed = {one.name: right[one.name] for one in parameters if one.default is one.empty}
+        named = [one for one in parameters if one.kind is not one.VAR_POSITIONAL]
+        needed = {one.name: right[one.name] for one in named if one.default is one.empty}
         for parameter in parameters:
             for value in NONSENSE:
                 with pytest.raises(tracker.TrackerError) as refusal:
-                    call(**needed | {parameter.name: value})
+                    call(**needed | {parameter.name: value}) if parameter in named else call(value)
                 assert "\n" not in str(refusal.value)
 
 

@@ -12,9 +12,12 @@ import tracker
 from tests.clips import BOTTLE, PEDESTRIANS, gliding, mean_iou, write_clip
 from tracker import Box, Keyframe, Observation, State, Target
 from tracker.methods.recipe import Recipe
+from tracker.results import Finding, Label, Stretch
 
 BOXES = [Box(30 + 3 * n, 90, 44, 52) for n in range(70)]
 VERSION_1 = Path(__file__).parent / "data/result-version-1.json"
+VERSION_1_FOUND = VERSION_1.with_stem("result-version-1-found")
+VERSION_2 = VERSION_1.with_stem("result-version-2")
 
 
 @pytest.fixture(scope="module")
@@ -90,17 +93,48 @@ def test_a_number_that_is_fractional_or_too_small_is_named(result, call, argumen
         call(result)
 
 
-def test_a_result_of_format_version_1_opens_whole(tmp_path):
-    loaded = tracker.load(VERSION_1, PEDESTRIANS)
-    assert [track.title for track in loaded.tracks] == ["Zoë", "car 2"]
-    assert json.loads(loaded.save(tmp_path / "again.json").read_text()) == json.loads(VERSION_1.read_text())
+@pytest.mark.parametrize("path", [VERSION_1, VERSION_1_FOUND])
+def test_a_result_of_format_version_1_opens_whole(path, tmp_path):
+    loaded, content = tracker.load(path, PEDESTRIANS), json.loads(path.read_text("utf-8"))["result"]
+    for track, saved in zip(loaded.tracks, content.pop("tracks"), strict=True):
+        assert (track.id, track.start, track.target.name) == (
+            saved["id"],
+            saved["start"],
+            saved["target"]["name"],
+        )
+        assert track.target.keyframes == tuple(
+            Keyframe(x["frame"], Box(*x["box"])) for x in saved["target"]["keyframes"]
+        )
+        assert track.observations == tuple(
+            Observation(**x | {"box": x["box"] and Box(*x["box"])}) for x in saved["observations"]
+        )
+    again = loaded.save(tmp_path / "again.json")
+    assert json.loads(again.read_text("utf-8"))["result"].items() >= content.items()
+    assert tracker.load(again).record == loaded.record
+
+
+def test_the_users_word_in_version_1_is_told_from_the_machines_and_survives_a_rerun():
+    loaded = tracker.load(VERSION_1_FOUND, PEDESTRIANS)
+    assert [track.labels for track in loaded.tracks[:3]] == [
+        (Label("van"),),
+        (Label("guide", Stretch(14, 17)),),
+        (),
+    ]
+    assert (loaded.tracks[0].origin, loaded.tracks[-1].origin, loaded.record.finding) == (
+        "drawn",
+        "found",
+        Finding(),
+    )
+    van, guide, *_ = loaded.deleted(3, 4, 5).retracked(effort="fast").tracks
+    assert (van.label, [key.frame for key in van.drawn]) == ("van", [12, 18])
+    assert (guide.title, [n for n, seen in guide if seen.label == "guide"]) == ("Zoë", [14, 15, 16])
 
 
 def test_a_byte_order_mark_is_fine_and_a_newer_version_asks_for_an_upgrade(tmp_path):
     (tmp_path / "windows.json").write_text(VERSION_1.read_text(), encoding="utf-8-sig")
     assert tracker.load(tmp_path / "windows.json").record == tracker.load(VERSION_1).record
-    (tmp_path / "newer.json").write_text(json.dumps(json.loads(VERSION_1.read_text()) | {"version": 2}))
-    with pytest.raises(tracker.DataError, match="version 2; upgrade"):
+    (tmp_path / "newer.json").write_text(json.dumps(json.loads(VERSION_1.read_text()) | {"version": 3}))
+    with pytest.raises(tracker.DataError, match="version 3; upgrade"):
         tracker.load(tmp_path / "newer.json")
 
 
@@ -128,9 +162,9 @@ def test_any_result_comes_back_as_it_was_saved(result, tmp_path_factory, seen, n
     assert tracker.load(edited.save(tmp_path_factory.getbasetemp() / "any.json")).record == edited.record
 
 
-@given(st.data())
-def test_a_tampered_result_gets_a_data_error_or_can_be_drawn_and_exported(tmp_path_factory, data):
-    content = node = json.loads(VERSION_1.read_text())
+@given(st.sampled_from([VERSION_1, VERSION_2]), st.data())
+def test_a_tampered_result_gets_a_data_error_or_can_be_drawn_and_exported(tmp_path_factory, path, data):
+    content = node = json.loads(path.read_text("utf-8"))
     parent, key = content, "result"
     while isinstance(node := parent[key], dict | list) and node and data.draw(st.integers(0, 9)):
         parent, key = (

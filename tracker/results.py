@@ -24,6 +24,7 @@ Floats = NDArray[np.float32]
 
 UNKNOWN = "unknown"  # the label until the category is decided
 OTHER = "other"  # decided, and none of the chosen classes
+SURE = 0.6  # the least confidence at which a tracked box needs no second look
 
 
 class State(StrEnum):
@@ -55,6 +56,10 @@ class Observation:
     label_confidence: float = 0.0
     inside: Inside | None = None
     mask: Mask | None = field(default=None, kw_only=True)  # None until masks are asked for
+
+    @property
+    def is_sure(self) -> bool:
+        return self.state is State.TRACKED and self.confidence >= SURE
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,13 +109,51 @@ class Detection:
 
 
 @dataclass(frozen=True, slots=True)
+class Stretch:
+    """The frames from `start` up to `stop`, or else to the end, however much of the clip is tracked."""
+
+    start: int = 0
+    stop: int | None = None
+
+    def __contains__(self, frame: int) -> bool:
+        return self.start <= frame and (self.stop is None or frame < self.stop)
+
+    def of(self, frames: range) -> range:
+        """Those of these frames that it holds."""
+        stop = frames.stop if self.stop is None else min(self.stop, frames.stop)
+        return range(max(self.start, frames.start), stop)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """The user's own label for a target."""
+
+    text: str
+    frames: Stretch = Stretch()
+
+
+class Origin(StrEnum):
+    DRAWN = "drawn"  # followed from the user's keyframes
+    FOUND = "found"  # by a detector, whose first box is its keyframe
+    EDITED = "edited"  # a path that the user has reshaped, and that its keyframes alone would not give again
+
+
+@dataclass(frozen=True, slots=True)
 class Track:
     """A target's observations on consecutive frames from `start`. Ids count from 1."""
 
     id: int
     target: Target
     start: int
-    observations: tuple[Observation, ...]
+    observations: tuple[Observation, ...]  # they show the user's labels
+    origin: Origin = Origin.DRAWN
+    labels: tuple[Label, ...] = ()  # a later one outranks an earlier one
+    bounds: Stretch = Stretch()  # that a trim or a split has left it
+
+    @property
+    def drawn(self) -> tuple[Keyframe, ...]:
+        """The keyframes that the user gave."""
+        return () if self.origin is Origin.FOUND else self.target.keyframes
 
     @property
     def frames(self) -> range:
@@ -169,8 +212,18 @@ class Thumbnail:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """How targets were found, besides those that were drawn."""
+
+    auto: str = "detect"
+    most_targets: int | None = None
+    own_detector: bool = False  # or stored detections; a record holds neither
+    thorough: bool = False  # as the blur needs
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
-    """All that pass one learns of a clip: enough to draw or export it without tracking again."""
+    """All that pass one learns of a clip, and all that the user says of it: enough to go on from."""
 
     clip_name: str
     clip_frames: int
@@ -189,6 +242,21 @@ class Record:
     covers: tuple[Cover, ...] = ()
     style: Style = field(default_factory=Style)
     gauges: Gauges = field(default_factory=Gauges)
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)  # those that the user changed
+    own_classes: bytes = field(default=b"", repr=False)  # as a saved class set
+    finding: Finding | None = None
+    removed: tuple[Track, ...] = ()  # what was deleted or trimmed off, so that a rerun leaves it out too
+    last_id: int = 0  # the highest that was in use before the latest edit
+
+    @property
+    def next_id(self) -> int:
+        """No id is given twice, so none comes to mean someone else."""
+        return max([self.last_id, *(track.id for track in self.tracks)]) + 1
+
+    @property
+    def needs_thorough_pass(self) -> bool:
+        """Whether it is to be blurred, but its targets were found in the quicker way that serves boxes."""
+        return self.style.hides and self.finding is not None and not self.finding.thorough
 
     @property
     def frames(self) -> range:

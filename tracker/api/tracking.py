@@ -1,23 +1,21 @@
 """Tracking a whole clip."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from tracker.analysis.events import with_events
 from tracker.api.checks import check_whole_numbers, checked_span, checked_target
 from tracker.api.detectors import OwnDetector, choose
-from tracker.api.fingerprint import fingerprint
 from tracker.api.result import Result
+from tracker.api.running import Run
 from tracker.arguments import checked
 from tracker.boxes import BoxLike
 from tracker.detection.protocol import STRONG
-from tracker.errors import NothingFoundError
 from tracker.files import PathLike
 from tracker.methods.recipe import Classes
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD
-from tracker.refinement.following import follow
-from tracker.results import Detection, OnProgress, Record, Target
+from tracker.results import Detection, Finding, OnProgress, Target
 from tracker.styles import Style
-from tracker.tracking.multi import MultiTracker
 from tracker.video.reading import open_clip
 
 
@@ -54,34 +52,14 @@ def track(
     span = checked_span(source, start, stop)
     given = [*([] if box is None else [box]), *targets]
     drawn = [checked_target(one, start if frame is None else frame, source, span) for one in given]
-    recipe, chosen = choose(
-        method, classes, effort, settings, auto, detector, detections, (source, span), thorough=style.hides
+    is_own = detector is not None or detections is not None
+    finding = Finding(
+        "detect" if auto is None else auto, most_targets and int(most_targets), is_own, style.hides
     )
-    finds = bool(auto or detector or detections or not drawn)
-    # A drawn hand, too, is held to its patch of skin.
-    finding = MultiTracker(recipe, chosen, most_targets if finds else 0) if finds or chosen.is_exact else None
-    tracks, glimpses, span = follow(source, span, recipe, drawn, finding, on_progress)
-    if not tracks and not (style.hides and glimpses):
-        raise NothingFoundError(
-            chosen.warning or f"found nothing to follow in {source.path.name}; draw a box instead"
-        )
-    record = Record(
-        clip_name=source.name,
-        clip_frames=len(source),
-        width=source.width,
-        height=source.height,
-        start=span.start,
-        times=source.times[span.start : span.stop],
-        method=method,
-        classes=recipe.class_set.name,
-        effort=effort,
-        tracks=tuple(tracks),
-        warnings=tuple(filter(None, (source.damage, *(finding.warnings if finding else ())))),
-        fingerprint=fingerprint(source, span),
-        glimpses=glimpses,
-        style=style,
-    )
-    return Result(with_events(record), source, recipe)
+    finds = auto is not None or is_own or not drawn
+    run = Run(method, classes, effort, settings or {}, finding if finds else None, detector, detections)
+    record, recipe = run.over(source, span, drawn, on_progress, must_find=True)
+    return Result(with_events(replace(record, style=style)), source, recipe, detector, detections)
 
 
 @checked

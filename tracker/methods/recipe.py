@@ -56,8 +56,9 @@ class Recipe:
 
     @classmethod
     def recall(cls, record: Record) -> Recipe:
-        """The choices behind a saved record. A user's own classes are not saved with it."""
-        return cls.choose(record.method, shipped_set(record.classes) or NONE, record.effort)
+        """The choices behind a saved record."""
+        settings = known_settings(record.method, record.settings)
+        return cls.choose(record.method, saved_classes(record), record.effort, settings)
 
     @cached_property
     def classifier(self) -> Classifier | None:
@@ -103,6 +104,21 @@ class Recipe:
     @cached_property
     def objects(self) -> ObjectModel:
         return self.method.objects()
+
+
+def saved_classes(record: Record) -> ClassSet:
+    """No classes, if they were those of a user's detector, or their own and saved without the pictures."""
+    if not record.own_classes:
+        return shipped_set(record.classes) or NONE
+    from tracker.recognition.own_classes import unpacked
+
+    return unpacked(record.own_classes)
+
+
+def known_settings(method: str, settings: Mapping[str, object]) -> dict[str, object]:
+    """Those that this method has. The rest were changed for another."""
+    defaults = load_method(method).efforts[DEFAULT_EFFORT]
+    return {name: value for name, value in settings.items() if name in vars(defaults)}
 
 
 def _class_set(classes: Classes, foreign: Collection[str]) -> ClassSet:

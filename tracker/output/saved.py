@@ -1,94 +1,35 @@
-"""A record as versioned JSON that loads again. docs/formats.md describes the file."""
+"""A record as versioned JSON that loads again. docs/saved-result.md describes the file."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-from tracker.boxes import Box
-from tracker.results import (
-    THUMBNAIL_SIDE,
-    Event,
-    EventKind,
-    Keyframe,
-    Observation,
-    Record,
-    State,
-    Target,
-    Thumbnail,
-    Track,
+from tracker.covers import Cover, Glimpse
+from tracker.gauges import Gauges
+from tracker.output.saved_parts import (
+    FARTHEST,
+    Number,
+    Position,
+    Positive,
+    Saved,
+    SavedEvent,
+    SavedThumbnail,
+    SavedTrack,
+    Text,
+    values_for,
 )
+from tracker.output.saved_version_1 import migrated
+from tracker.results import Event, Finding, Record, Thumbnail
 from tracker.schemas import parse_json
+from tracker.styles import Style
 from tracker.text import read_text
 
-Position = Annotated[float, Field(ge=-1e6, le=1e6)]
-Length = Annotated[float, Field(gt=0, le=1e6)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Number = Annotated[int, Field(ge=0, le=10**9)]
-Positive = Annotated[int, Field(ge=1, le=10**9)]
-Text = Annotated[str, Field(max_length=1000)]
-SavedBox = tuple[Position, Position, Length, Length]
 
+class SavedRecord(Saved):
+    """Version 1 has none of the fields that have a default here, but for the fingerprint."""
 
-class _Saved(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, from_attributes=True)
-
-
-class SavedObservation(_Saved):
-    box: SavedBox | None
-    state: State
-    confidence: Share
-    label: Text
-    label_confidence: Share
-
-    @model_validator(mode="after")
-    def _box_suits_state(self) -> Self:
-        if (self.box is None) != (self.state is State.LOST):
-            raise ValueError("a target has a box unless it is lost")
-        return self
-
-
-class SavedKeyframe(_Saved):
-    frame: Number
-    box: SavedBox
-
-
-class SavedTarget(_Saved):
-    name: Text
-    keyframes: list[SavedKeyframe]
-
-
-class SavedTrack(_Saved):
-    id: Positive
-    target: SavedTarget
-    start: Number
-    observations: Annotated[list[SavedObservation], Field(min_length=1)]
-
-    def restored(self) -> Track:
-        keyframes = tuple(Keyframe(key.frame, Box(*key.box)) for key in self.target.keyframes)
-        observations = tuple(
-            Observation(Box(*s.box) if s.box else None, s.state, s.confidence, s.label, s.label_confidence)
-            for s in self.observations
-        )
-        return Track(self.id, Target(keyframes, self.target.name), self.start, observations)
-
-
-class SavedEvent(_Saved):
-    frame: Number
-    time: float = 0  # for other programs; it follows from the frame
-    kind: EventKind
-    ids: Annotated[tuple[Positive, ...], Field(min_length=1)]
-    caption: Annotated[str, Field(max_length=4000)]
-
-
-class SavedThumbnail(_Saved):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-
-    frame: Number
-    luma: Annotated[bytes, Field(min_length=THUMBNAIL_SIDE**2, max_length=THUMBNAIL_SIDE**2)]
-
-
-class SavedRecord(_Saved):
     clip_name: Text
     clip_frames: Positive
     width: Positive
@@ -96,48 +37,89 @@ class SavedRecord(_Saved):
     method: Text
     classes: Text
     effort: Text
+    settings: dict[Text, Text] = Field(default_factory=dict)
+    finding: Finding | None = None
+    style: Style = Style()
+    gauges: Gauges = Gauges()
+    covers: tuple[Cover, ...] = ()
     warnings: tuple[str, ...]
     start: Number
+    last_id: Number = 0
     events: list[SavedEvent]
     times: Annotated[tuple[Position, ...], Field(min_length=1)]
-    tracks: Annotated[list[SavedTrack], Field(min_length=1)]
-    fingerprint: Annotated[list[SavedThumbnail], Field(max_length=16)] = []  # each costs a seek to check
+    tracks: list[SavedTrack]
+    removed: tuple[SavedTrack, ...] = ()
+    glimpses: tuple[Glimpse, ...] = ()
+    fingerprint: Annotated[tuple[SavedThumbnail, ...], Field(max_length=16)] = ()  # each costs a seek
+    own_classes: bytes = b""
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        values = values_for(cls, record) | {
+            "style": asdict(record.style),  # so that numpy's numbers become plain ones
+            "events": [asdict(event) | {"time": record.time(event.frame)} for event in record.events],
+            "tracks": list(map(SavedTrack.of, record.tracks)),
+            "removed": list(map(SavedTrack.of, record.removed)),
+        }
+        if not record.fingerprint:  # it is to be passed on, so it holds no picture at all
+            del values["fingerprint"], values["own_classes"]
+        return cls.model_validate(values)
+
+    def restored(self) -> Record:
+        parts: dict[str, Any] = {
+            "events": tuple(Event(one.frame, one.kind, one.ids, one.caption) for one in self.events),
+            "tracks": tuple(track.restored() for track in self.tracks),
+            "removed": tuple(track.restored() for track in self.removed),
+            "fingerprint": tuple(Thumbnail(one.frame, one.luma) for one in self.fingerprint),
+        }
+        return Record(**dict(self) | parts)
 
     @model_validator(mode="after")
-    def _parts_agree(self) -> Self:
-        frames, ids = range(self.start, self.start + len(self.times)), {track.id for track in self.tracks}
-        used = [event.frame for event in self.events] + [one.frame for one in self.fingerprint]
-        for track in self.tracks:
-            used += [track.start, track.start + len(track.observations) - 1]
-            used += [key.frame for key in track.target.keyframes]
+    def _frames_agree(self) -> Self:
+        frames = range(self.start, self.start + len(self.times))
+        used = [one.frame for many in (self.events, self.fingerprint, self.glimpses) for one in many]
+        used += [frame for track in self.tracks for frame in track.frames]
         if frames.stop > self.clip_frames or any(frame not in frames for frame in used):
             raise ValueError("it refers to frames that it does not hold")
-        if len(ids) < len(self.tracks) or any(not ids.issuperset(event.ids) for event in self.events):
-            raise ValueError("its ids repeat or are unknown")
+        if not all(0 <= cover.start < cover.stop <= self.clip_frames for cover in self.covers):
+            raise ValueError("a cover is on frames that the clip does not have")
         if list(self.times) != sorted(self.times):
             raise ValueError("its times are out of order")
         return self
 
+    @model_validator(mode="after")
+    def _ids_agree(self) -> Self:
+        ids, style = {track.id for track in self.tracks}, self.style
+        used = {*(one for event in self.events for one in event.ids), *style.clear}
+        used |= set() if style.focus is None else {style.focus}
+        given = range(1, max([self.last_id, *ids]) + 1)  # `hide` keeps a deleted target's id
+        if len(ids) < len(self.tracks) or not ids >= used or not all(one in given for one in style.hide):
+            raise ValueError("its ids repeat or are unknown")
+        return self
 
-class SavedFile(_Saved):
+    @model_validator(mode="after")
+    def _all_is_in_reach(self) -> Self:
+        masks = (seen.mask for track in self.tracks for seen in track.observations if seen.mask)
+        if any(mask.left + mask.width > self.width or mask.top + mask.height > self.height for mask in masks):
+            raise ValueError("a mask lies outside the frame")
+        boxes = [one.box for many in (self.covers, self.glimpses) for one in many]
+        if any(max(map(abs, box)) > FARTHEST or min(box.w, box.h) < 0 for box in boxes):
+            raise ValueError("the box of a cover or a glimpse is out of range")
+        return self
+
+
+class SavedFile(Saved):
     format: Literal["followspot-result"]
-    version: Literal[1]
+    version: Literal[1, 2]
     result: SavedRecord
 
 
 def write_json(record: Record, path: Path) -> None:
-    saved = SavedFile(format="followspot-result", version=1, result=SavedRecord.model_validate(record))
-    for event in saved.result.events:
-        event.time = record.time(event.frame)
-    absent = None if record.fingerprint else {"result": {"fingerprint"}}
-    path.write_text(saved.model_dump_json(exclude=absent), encoding="utf-8")
+    saved = SavedFile(format="followspot-result", version=2, result=SavedRecord.of(record))
+    path.write_text(saved.model_dump_json(exclude_unset=True), encoding="utf-8")
 
 
 def read_json(path: Path) -> Record:
-    saved = parse_json(SavedFile, read_text(path), path.name, "a saved result").result
-    return Record(
-        **saved.model_dump(exclude={"tracks", "events", "fingerprint"}),
-        tracks=tuple(track.restored() for track in saved.tracks),
-        events=tuple(Event(event.frame, event.kind, event.ids, event.caption) for event in saved.events),
-        fingerprint=tuple(Thumbnail(one.frame, one.luma) for one in saved.fingerprint),
-    )
+    saved = parse_json(SavedFile, read_text(path), path.name, "a saved result")
+    record = saved.result.restored()
+    return migrated(record) if saved.version == 1 else record

@@ -39,7 +39,7 @@ def load_classes(path: PathLike) -> ClassSet:
     """From a folder with a subfolder of pictures for each class, or from a file of `save_classes`."""
     path = Path(path)
     try:
-        return _read_folder(path) if path.is_dir() else _read_file(path)
+        return _read_folder(path) if path.is_dir() else _read_file(path, path.name)
     except OSError as error:
         raise DataError(f"cannot read {path}: {error.strerror or error}") from error
     except ClipError as error:
@@ -54,15 +54,26 @@ def save_classes(class_set: ClassSet, path: PathLike) -> Path:
         raise OutputError(
             f"{path} exists and is not a saved class set; choose another name, such as pets.zip"
         )
+    with whole_file(path) as scratch:
+        scratch.write_bytes(packed(class_set))
+    return Path(path)
+
+
+def packed(class_set: ClassSet) -> bytes:
+    """The content of its file, which a saved result holds too."""
     manifest = Manifest(format="followspot-classes", version=1, name=class_set.name, classes={})
-    with whole_file(path) as scratch, ZipFile(scratch, "w") as archive:
+    with ZipFile(content := BytesIO(), "w") as archive:
         for number, (label, pictures) in enumerate(class_set.pictures.items()):
             # Entries are numbered, so a label never becomes a path.
             manifest.classes[label] = [f"{number}/{place}.png" for place in range(len(pictures))]
             for entry, picture in zip(manifest.classes[label], pictures, strict=True):
                 archive.writestr(entry, cv2.imencode(".png", picture)[1].tobytes())
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-    return Path(path)
+    return content.getvalue()
+
+
+def unpacked(content: bytes) -> ClassSet:
+    return _read_file(BytesIO(content), "the result's own_classes")
 
 
 @checked
@@ -95,19 +106,17 @@ def _read_folder(folder: Path) -> ClassSet:
     return classes_from_pictures({sub.name: picture_paths(sub) for sub in subfolders}, folder.resolve().name)
 
 
-def _read_file(path: Path) -> ClassSet:
+def _read_file(file: Path | BytesIO, name: str) -> ClassSet:
     try:
-        with ZipFile(path) as archive:
-            manifest = parse_json(Manifest, _entry(archive, MANIFEST), path.name, "a saved class set")
+        with ZipFile(file) as archive:
+            manifest = parse_json(Manifest, _entry(archive, MANIFEST), name, "a saved class set")
             _check_counts(manifest.classes)
             pictures = {
-                label: [
-                    read_picture(BytesIO(_entry(archive, e)), f"{path.name}: {e}", CROP_SIDE) for e in entries
-                ]
+                label: [read_picture(BytesIO(_entry(archive, e)), f"{name}: {e}", CROP_SIDE) for e in entries]
                 for label, entries in manifest.classes.items()
             }
     except (BadZipFile, KeyError, ValueError, RuntimeError, EOFError, zlib.error) as error:
-        raise DataError(f"{path.name} is not a saved class set, or it is damaged") from error
+        raise DataError(f"{name} is not a saved class set, or it is damaged") from error
     return _class_set(manifest.name, pictures)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
-from tracker.boxes import Box
+from tracker.boxes import TOUCHING, Box
 from tracker.methods.settings import Settings
 from tracker.refinement.smoothing import bridged, smoothed
-from tracker.results import ABSENT, State
+from tracker.results import ABSENT, Observation, State
 from tracker.tracking.steps import Step, Steps
 
 REJOIN_OVERLAP, REJOIN_FRAMES = 0.7, 5
@@ -38,7 +38,7 @@ class DrawnTracklet:
         return len(self.steps) == len(self.frames) or self.rejoined or gave_up
 
     def record(self, step: Step) -> None:
-        before = self.earlier.get(self.frames[len(self.steps)], Step(ABSENT)).seen.box
+        before = self._seen_earlier(self.frames[len(self.steps)]).box
         box = step.seen.box if step.seen.state is State.TRACKED else None
         self._agreed_for = self._agreed_for + 1 if box and before and box.iou(before) > REJOIN_OVERLAP else 0
         self.steps.append(step)
@@ -78,7 +78,30 @@ class DrawnTracklet:
                 if step.box and not steps[frame].box:
                     steps[frame] = replace(step, seen=seen, predicted=None, measured=None)  # it is smooth now
         refined = bridged(smoothed(list(steps.values())))
-        return {
-            frame: replace(step, seen=seen)
-            for (frame, step), seen in zip(steps.items(), refined, strict=True)
-        }
+        return self._no_worse(
+            {frame: replace(steps[frame], seen=seen) for frame, seen in zip(steps, refined, strict=True)}
+        )
+
+    def _no_worse(self, steps: Steps) -> Steps:
+        """Where it is doubtful and the earlier path was sure, the earlier path stands.
+
+        Not so for a moment's doubt amid frames on which it is sure that the earlier path was astray.
+        """
+
+        def is_worse(frame: int) -> bool:
+            return self._seen_earlier(frame).is_sure and not steps[frame].seen.is_sure
+
+        def contradicts(frame: int) -> bool:
+            new, old = steps.get(frame, Step(ABSENT)).seen, self._seen_earlier(frame)
+            return bool(new.is_sure and new.box and old.box and new.box.iou(old.box) < TOUCHING)
+
+        kept: Steps = {}
+        for worse, run in groupby(list(steps)[1:], is_worse):
+            frames = list(run)
+            is_brief = len(frames) < REJOIN_FRAMES
+            if worse and not (is_brief and contradicts(min(frames) - 1) and contradicts(max(frames) + 1)):
+                kept |= {frame: self.earlier[frame] for frame in frames}
+        return steps | kept
+
+    def _seen_earlier(self, frame: int) -> Observation:
+        return self.earlier[frame].seen if frame in self.earlier else ABSENT
