@@ -5,6 +5,7 @@ import json
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -39,6 +40,15 @@ def test_no_name_of_a_concealed_target_is_passed_on(tmp_path):
     passed_on = named.anonymised().save(tmp_path / "out.json").read_text("utf-8")
     assert [("Zoë" in text, "Bob" in text) for text in (table, passed_on)] == [(False, True)] * 2
     assert "Zoë" not in named.merged(4, 1).deleted(4).save(tmp_path / "out.json").read_text("utf-8")
+
+
+def test_a_data_set_holds_every_nth_frame_and_no_concealed_name_as_a_class(tmp_path):
+    result = tracker.load(VERSION_2, PEDESTRIANS).relabelled(1, "other")
+    with ZipFile(result.save(tmp_path / "out.yolo.zip", every=3)) as archive:
+        assert sum(name.endswith(".jpg") for name in archive.namelist()) == 2
+    assert "Zoë" not in result.to_pandas().to_string()
+    names = [x.to_supervision(0).data["class_name"][0] for x in (result, result.styled("boxes"))]
+    assert names == ["object", "Zoë"]
 
 
 def test_settings_and_own_classes_come_back_but_the_pictures_are_not_passed_on(tmp_path):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,10 @@ from tracker.api.fingerprint import check_same_clip
 from tracker.arguments import checked
 from tracker.errors import OptionError
 from tracker.files import PathLike, whole_file
-from tracker.output import labelling, rendering, tables
+from tracker.output import adapters, cvat, labelling, rendering, tables
 from tracker.output.formats import FORMATS, format_of
 from tracker.output.stills import stills
-from tracker.results import Event, OnProgress, Track
+from tracker.results import Event, OnProgress, Record, Track
 from tracker.video.reading import open_clip
 
 
@@ -63,6 +65,8 @@ class Result(Editable):
         format: str | None = None,
         *,
         look: str | None = None,
+        every: int = 1,
+        names: Sequence[str] = (),
         on_progress: OnProgress | None = None,
         **choices: Any,
     ) -> Path:
@@ -70,11 +74,13 @@ class Result(Editable):
 
         Under the blur, each concealed target loses its name and is blurred in a zip's pictures.
         JSON alone keeps the names, since it is the file that you go on editing: see `anonymised`.
+        A data set holds one frame in `every`. `names` are the only classes that YOLO's keeps, in order.
         """
+        check_whole_numbers(1, every=every)
         with whole_file(path, *([self.clip.path] if self.clip else [])) as scratch:
             styled = self._shown(look, choices, on_progress)
             style = styled.record.style
-            shown = (styled.anonymised() if style.hides else styled).record
+            shown = styled._public
             match format or format_of(path):
                 case "csv":
                     tables.write_csv(shown, scratch)
@@ -85,14 +91,29 @@ class Result(Editable):
                 case "mot":
                     tables.write_mot(shown, scratch)
                 case "cvat":
-                    labelling.write_cvat(shown, scratch)
+                    cvat.write_cvat(shown, scratch, every=every)
                 case "coco":
-                    labelling.write_coco(shown, scratch, stills(shown, self._source, style, on_progress))
+                    pictures = stills(shown, self._source, style, on_progress)
+                    labelling.write_coco(shown, scratch, pictures, every=every)
                 case "yolo":
-                    labelling.write_yolo(shown, scratch, stills(shown, self._source, style, on_progress))
+                    pictures = stills(shown, self._source, style, on_progress)
+                    labelling.write_yolo(shown, scratch, pictures, every=every, names=names)
                 case _:
                     raise OptionError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
         return Path(path)
+
+    def to_pandas(self) -> Any:
+        """A `DataFrame` with the CSV's rows and columns."""
+        return adapters.to_pandas(self._public)
+
+    def to_supervision(self, frame: int) -> Any:
+        """supervision's `Detections` of the targets that are seen on this frame."""
+        return adapters.to_supervision(self._public, frame)
+
+    @cached_property
+    def _public(self) -> Record:
+        """What the data may tell: under the blur, no concealed target's name."""
+        return (self.anonymised() if self.record.style.hides else self).record
 
     def _shown(self, look: str | None, choices: dict[str, Any], on_progress: OnProgress | None) -> Result:
         """In this style, and fit for it. One thorough pass serves every file that is written."""
