@@ -123,9 +123,8 @@ class Editable:
 
     def gauged(self, gauges: Gauges) -> Self:
         """With these lines, zones and ruler in place of those that it had."""
-        from tracker.output.saved_parts import savable  # pydantic is slow to import
-
-        return replace(self, record=replace(self.record, gauges=savable(gauges)))
+        record = self.record
+        return replace(self, record=replace(record, gauges=gauges.changed(record.width, record.height)))
 
     def styled(self, look: str | None = None, **choices: Any) -> Self:
         """With the look that it is rendered and saved in. `Style` lists the `choices`.

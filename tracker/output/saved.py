@@ -105,6 +105,7 @@ class SavedRecord(Saved):
         boxes = [one.box for many in (self.covers, self.glimpses) for one in many]
         if any(max(map(abs, box)) > FARTHEST or min(box.w, box.h) < 0 for box in boxes):
             raise ValueError("the box of a cover or a glimpse is out of range")
+        self.gauges.changed(self.width, self.height)  # it refuses what cannot be measured with
         return self
 
 

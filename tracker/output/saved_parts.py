@@ -1,14 +1,11 @@
 """The parts of a saved result, each with the checks that it needs by itself."""
 
 import zlib
-from dataclasses import asdict
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tracker.boxes import Box
-from tracker.errors import OptionError
-from tracker.gauges import Gauges
 from tracker.masks import Mask
 from tracker.results import (
     ABSENT,
@@ -170,19 +167,6 @@ class SavedEvent(Saved):
 class SavedThumbnail(Saved):
     frame: Number
     luma: Annotated[bytes, Field(min_length=THUMBNAIL_SIDE**2, max_length=THUMBNAIL_SIDE**2)]
-
-
-class _SavedGauges(Saved):
-    gauges: Gauges
-
-
-def savable(gauges: Gauges) -> Gauges:
-    """As they would come back from a file: with tuples for lists, and floats for numpy's numbers."""
-    try:
-        return _SavedGauges.model_validate({"gauges": asdict(gauges)}).gauges
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise OptionError(f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
 
 
 def values_for(model: type[Saved], source: object) -> dict[str, Any]:
