@@ -33,8 +33,8 @@ def calls(tmp_path_factory):
     right = {
         "clip": PEDESTRIANS, "path": tmp_path_factory.mktemp("calls") / "out.mp4", "box": WALKER, "frame": 0,
         "track_id": 1, "name": "Ann", "label": "guide", "class_set": tracker.ClassSet("x", {}), "paths": {},
-        "result": result,
         "keyframes": {}, "cover": Cover(WALKER, 0, 1), "gauges": Gauges(),
+        "result": result, "clips": [PEDESTRIANS], "out_dir": tmp_path_factory.mktemp("batch"),
     }  # fmt: skip
     return public, right
 

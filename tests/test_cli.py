@@ -172,6 +172,10 @@ def test_classes_are_saved_and_methods_compared(followspot, tmp_path):
         ("clip.mp4 -o a.avi", ".mp4 or .gif"),
         ("clip.mp4 --data a.xls", "cannot tell the format"),
         ("clip.mp4 --bax 1", "No such option"),
+        ("clip.mp4 text.mp4", "needs --out-dir"),
+        ("clip.mp4 --out-dir out --data a.csv", "names its own files"),
+        ("clip.mp4 text.mp4 --out-dir out --method magic", "unknown method"),
+        ("clip.mp4 text.mp4 --out-dir out --detections det.txt", "belong to one clip"),
         ("", "Missing argument"),
     ],
 )

@@ -132,8 +132,7 @@ def test_a_picture_counts_under_any_of_its_formats_endings(tmp_path):
     assert all(read_picture(path, path.name).shape == (240, 320, 3) for path in paths)
 
 
-@pytest.mark.parametrize("name", ["still.jpg", "still.mp4"])
-def test_a_photograph_is_not_a_video(name, tmp_path):
-    PIL.Image.fromarray(street()).save(tmp_path / name, "JPEG")
+def test_a_photograph_is_not_a_video(tmp_path):
+    PIL.Image.fromarray(street()).save(tmp_path / "still.mp4", "JPEG")
     with pytest.raises(ClipError, match="not a video"):
-        open_clip(tmp_path / name)
+        open_clip(tmp_path / "still.mp4")

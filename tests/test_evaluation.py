@@ -22,8 +22,8 @@ from tracker.errors import DataError, OptionError, OutputError
 from tracker.evaluation import experiment, saved_runs
 from tracker.evaluation.box_files import read_boxes, write_boxes
 from tracker.evaluation.contenders import Stored, Variant
-from tracker.evaluation.workers import worker_pool
 from tracker.video.reading import open_clip
+from tracker.workers import worker_pool
 
 FRAMES = 8
 MARKUP = "=<b>$x_{$ & \N{CJK UNIFIED IDEOGRAPH-732B}"

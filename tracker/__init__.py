@@ -33,6 +33,7 @@ from tracker.errors import (
 )
 
 if TYPE_CHECKING:
+    from tracker.api.batch import track_batch
     from tracker.api.clips import open_clip
     from tracker.api.comparison import Comparison, compare
     from tracker.api.live import LiveMultiTracker, LiveTracker, create, create_multi, warm_up
@@ -64,7 +65,7 @@ __all__ = [
     "Mask", "Measurement", "MissingPackageError", "NothingFoundError", "Observation", "OptionError",
     "OutputError", "Progress", "Result", "Ruler", "State", "Style", "Target", "Track", "TrackedObject",
     "TrackerError", "Zone", "classes_from_pictures", "compare", "create", "create_multi", "detect", "load",
-    "load_classes", "measure", "open_clip", "save_classes", "track", "warm_up",
+    "load_classes", "measure", "open_clip", "save_classes", "track", "track_batch", "warm_up",
 ]  # fmt: skip
 
 # ONNX Runtime reads this as it is imported. Nothing later stops it from sending telemetry and storing a
@@ -74,7 +75,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Searched in this order, lightest first, when a name is first used, so that `import tracker` is quick.
 _HOMES = (
     "styles", "gauges", "results", "recognition.class_sets", "api.clips", "api.live", "api.result",
-    "api.tracking", "api.measuring", "api.comparison", "recognition.own_classes",
+    "api.tracking", "api.measuring", "api.comparison", "api.batch",
+    "recognition.own_classes",
 )  # fmt: skip
 
 

@@ -67,6 +67,14 @@ def write_new(path: Path, write: Callable[[Path], object]) -> Path:
                 return scratch.replace(name)
 
 
+def make_folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot make the folder {path}: {error.strerror}") from None
+    return path
+
+
 def free_name(path: Path) -> Path:
     """The first of NAME.EXT, NAME-2.EXT and so on that nothing has yet."""
     names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))

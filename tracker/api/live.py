@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from tracker.api.checks import check_whole_numbers
@@ -13,41 +12,37 @@ from tracker.api.detectors import OwnDetector, choose
 from tracker.arguments import UNCHECKED, checked
 from tracker.boxes import Box, BoxLike, visible_box
 from tracker.detection.foreign import of_classes, read_detections
-from tracker.errors import ClipError, OptionError
+from tracker.errors import OptionError
 from tracker.files import ASSETS
 from tracker.methods.recipe import Classes, Recipe
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD
 from tracker.results import Image, Observation, TrackedObject
 from tracker.tracking.multi import MultiTracker
 from tracker.tracking.single import SingleTracker
-from tracker.video.clip import DEFAULT_RATE, LARGEST_SIDE
+from tracker.video.arrays import as_bgr, check_rate, check_same_size
+from tracker.video.clip import DEFAULT_RATE
 from tracker.video.reading import open_clip
 
 Pixels = Annotated[ArrayLike, UNCHECKED]
-
-MOST_RATE = 100_000
 
 
 class Feed:
     """Checks the frames that a program hands in, and keeps their time."""
 
     def __init__(self, rate: float) -> None:
-        if not 0 < rate <= MOST_RATE:
-            raise OptionError(f"rate is frames a second, above 0 and at most {MOST_RATE}; got {rate!r}")
+        check_rate(rate)
         self.rate = rate
-        self._size: tuple[int, int] | None = None
+        self._shape: tuple[int, ...] | None = None
         self._time: float | None = None
 
     def take(self, frame: Pixels, time: float | None) -> tuple[Image, float]:
-        image = _as_bgr(frame)
-        size = image.shape[1], image.shape[0]
-        if self._size and size != self._size:
-            raise ClipError("this frame is {} x {}, but the first was {} x {}".format(*size, *self._size))
+        image = as_bgr(frame)
+        check_same_size(image, self._shape or image.shape)
         if time is None:
             time = 0.0 if self._time is None else self._time + 1 / self.rate
         elif not math.isfinite(time) or (self._time is not None and time <= self._time):
             raise OptionError(f"time is in seconds, and must rise from frame to frame; got {time!r}")
-        self._size, self._time = size, float(time)
+        self._shape, self._time = image.shape, float(time)
         return image, self._time
 
 
@@ -139,21 +134,6 @@ def create_multi(
 
 def _visible(box: BoxLike, image: Image) -> Box:
     return visible_box(box, image.shape[1], image.shape[0])
-
-
-def _as_bgr(frame: Pixels) -> Image:
-    try:
-        pixels = np.asarray(frame)
-    except ValueError:  # such as the pair that OpenCV's read() returns
-        raise ClipError(f"a frame is one array; got a {type(frame).__name__} of unlike parts") from None
-    if pixels.dtype != np.uint8 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (1,), (3,), (4,)):
-        given = "None" if frame is None else f"{pixels.dtype} of shape {pixels.shape}"
-        raise ClipError(f"a frame is a uint8 array of rows x columns x 1, 3 or 4 channels; got {given}")
-    if not pixels.size or max(pixels.shape) > LARGEST_SIDE:
-        raise ClipError(f"a frame has 1 to {LARGEST_SIDE} pixels a side; got shape {pixels.shape}")
-    channels = np.atleast_3d(pixels)
-    # A copy, since a tracker may look at this frame again after the caller has drawn on it or reused it.
-    return channels.repeat(3, axis=2) if channels.shape[2] == 1 else channels[..., :3].copy()
 
 
 @checked

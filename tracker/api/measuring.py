@@ -13,9 +13,7 @@ from tracker.files import PathLike, whole_file
 from tracker.gauges import LineLike, RulerLike, ZoneLike
 from tracker.output.formats import check_ending
 from tracker.output.measure_tables import table_for
-from tracker.output.stills import stills
 from tracker.output.tables import write_table
-from tracker.results import Image
 
 CAMERA_MOVES = (
     "the camera moves, so lines and zones do not stay on the scene, and positions and speeds include the "
@@ -47,15 +45,12 @@ class Measurement(Measures):
             else:
                 from tracker.output.measure_report import report  # matplotlib is slow to import
 
-                shown = Measures(self._result.anonymised().record) if self.record.style.hides else self
-                scratch.write_text(report(shown, self.warnings, self._picture()), "utf-8", "replace")
+                if self.record.style.hides:  # it then has no name and no picture
+                    page = report(Measures(self._result.anonymised().record), self.warnings, None)
+                else:
+                    page = report(self, self.warnings, clip.image(self.record.start) if clip else None)
+                scratch.write_text(page, "utf-8", "replace")
         return Path(path)
-
-    def _picture(self) -> Image | None:
-        """Under the blur, it hides whom the video hides."""
-        record, clip = self.record, self._result.clip
-        pictures = stills(record, clip, record.style, None)(record.frames[:1]) if clip else ()
-        return next((image for _, image in pictures), None)
 
 
 @checked

@@ -1,18 +1,26 @@
 """`followspot track`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import tracker
 from tracker.commands import options
+from tracker.errors import OptionError
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD, METHODS
 from tracker.styles import Style
 
 
 def track(
-    clip: options.Clip,
+    clips: Annotated[
+        list[Path],
+        Argument(
+            metavar="CLIP...",
+            help="A video, a picture or a folder of numbered pictures; with --out-dir, many or a folder.",
+            readable=False,
+        ),
+    ],
     boxes: options.Boxes = None,
     auto: Annotated[
         str | None, Option(metavar="detect|motion", help="Find targets. With no --box, it detects.")
@@ -34,6 +42,12 @@ def track(
     stop: options.Stop = None,
     video: options.Video = None,
     data: options.Data = None,
+    out_dir: Annotated[
+        Path | None, Option(metavar="DIR", help="Track a batch, on all cores, and write its files here.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the batch on a Dask cluster.")
+    ] = None,
     look: options.Look = None,
     focus: options.Focus = None,
     captions: options.Captions = None,
@@ -49,29 +63,46 @@ def track(
 
     With --data and no -o, no video is rendered. With neither, the video goes beside the clip.
     """
+    from tracker.commands.batch import run_batch
     from tracker.commands.outputs import Outputs, progress_bar
 
-    style = Style().changed(
-        look=look, focus=focus, captions=captions, labels=labels, aspect=aspect, background=background,
-        cover=cover, part=part, hide=options.ids(hide), clear=options.ids(clear),
-    )  # fmt: skip
-    outputs = Outputs.plan(clip, video, data or [], style, *filter(None, [detections]))
+    choices: dict[str, Any] = {
+        "focus": focus,
+        "captions": captions,
+        "labels": labels,
+        "aspect": aspect,
+        "background": background,
+        "cover": cover,
+        "part": part,
+        "hide": options.ids(hide),
+        "clear": options.ids(clear),
+    }
+    style = Style().changed(look=look, **choices)
+    tracking: dict[str, Any] = {
+        "targets": options.targets(boxes, start),
+        "auto": auto,
+        "detector": detector,
+        "detections": detections,
+        "most_targets": most_targets,
+        "method": method,
+        "classes": classes,
+        "effort": effort,
+        "start": start,
+        "stop": stop,
+        "settings": dict(options.assignment(text, "KEY=VALUE") for text in settings or ()),
+        "look": look,
+    }
+    if out_dir:
+        if video or data:
+            raise OptionError(
+                "a batch names its own files; leave out -o and --data, and give --look for videos"
+            )
+        run_batch(clips, out_dir, scheduler, tracking | choices)
+        return
+    if len(clips) > 1 or scheduler:
+        raise OptionError("a batch needs --out-dir DIR")
+    outputs = Outputs.plan(clips[0], video, data or [], style, *filter(None, [detections]))
     with progress_bar() as on_progress:
-        result = tracker.track(
-            clip,
-            targets=options.targets(boxes, start),
-            auto=auto,
-            detector=detector,
-            detections=detections,
-            most_targets=most_targets,
-            method=method,
-            classes=classes,
-            effort=effort,
-            settings=dict(options.assignment(text, "KEY=VALUE") for text in settings or ()),
-            start=start,
-            stop=stop,
-            look=look,
-            on_progress=on_progress,
-        )
+        result = tracker.track(clips[0], **tracking, on_progress=on_progress)
         outputs.write(result, on_progress)
     outputs.report(result.record)

@@ -9,15 +9,14 @@ from tracker.arguments import checked
 from tracker.cores import available_cores
 from tracker.errors import DataError, OptionError, TrackerError
 from tracker.evaluation.contenders import Contender, Stored, Variant, check_contenders
-from tracker.evaluation.folders import make_folder
 from tracker.evaluation.metrics import label_accuracy, score
 from tracker.evaluation.one_pass import run_sequence
 from tracker.evaluation.outcomes import Evaluation, Figures, Outcome, Skipped
 from tracker.evaluation.saved_runs import SavedRun, load_run, recipe_digest, sequence_digest
 from tracker.evaluation.sequences import Sequence, find_sequences
-from tracker.evaluation.workers import worker_pool
-from tracker.files import PathLike
+from tracker.files import PathLike, make_folder
 from tracker.results import OnProgress, Progress
+from tracker.workers import worker_pool
 
 
 class Job(NamedTuple):

@@ -7,11 +7,11 @@ from tracker.arguments import checked
 from tracker.evaluation import tables
 from tracker.evaluation.box_files import write_boxes
 from tracker.evaluation.contenders import Variant
-from tracker.evaluation.folders import file_name, make_folder
+from tracker.evaluation.folders import file_name
 from tracker.evaluation.outcomes import Evaluation, Standing
 from tracker.evaluation.page import Plots, page
 from tracker.evaluation.plots import PRECISION, SUCCESS, Plotter
-from tracker.files import PathLike, whole_file
+from tracker.files import PathLike, make_folder, whole_file
 from tracker.output.pages import Plot
 from tracker.output.tables import CSV_ENCODING, as_text
 

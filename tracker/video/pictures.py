@@ -1,4 +1,4 @@
-"""Still pictures, and a clip made of a folder of them."""
+"""Still pictures, and a clip made of one, or of a folder of them."""
 
 import math
 import re
@@ -20,21 +20,11 @@ from tracker.errors import ClipError
 from tracker.results import Image
 from tracker.video.clip import DEFAULT_RATE, LARGEST_SIDE, Clip
 from tracker.video.frame import Picture
+from tracker.video.suffixes import SUFFIXES, SUFFIXES_OF
 
-SUFFIXES_OF = {  # by Pillow's name for the format
-    "JPEG": ".jpg .jpeg .jpe .jfif .jfi .jif .pjpeg .pjp .mpo",
-    "PNG": ".png .apng",
-    "WEBP": ".webp",
-    "AVIF": ".avif",
-    "HEIF": ".heic .heif .hif",
-    "BMP": ".bmp .dib",
-    "GIF": ".gif",
-    "TIFF": ".tif .tiff",
-    "PPM": ".ppm .pgm .pbm .pnm",
-}
-SUFFIXES = {suffix for suffixes in SUFFIXES_OF.values() for suffix in suffixes.split()}
 DEPTH_SAMPLES = 8  # pictures of a folder that are looked at to tell how many of their bits are used
 BEHIND_TRANSPARENCY = (128, 128, 128, 255)
+_UNREADABLE = (OSError, ValueError, SyntaxError, cv2.error, PIL.Image.DecompressionBombError)
 
 register_heif_opener()
 
@@ -51,9 +41,18 @@ def read_picture(source: Path | IO[bytes], name: str, largest_side: int = LARGES
     return _in_8_bits(pixels, _white([pixels]))
 
 
-class PictureFolder(Clip):
+def is_still(path: Path) -> bool:
+    """A phone's photograph may hold further pictures, such as a depth map, that are no animation."""
+    try:
+        with PIL.Image.open(path, formats=list(SUFFIXES_OF)) as stored:
+            return stored.format in ("MPO", "HEIF") or not getattr(stored, "is_animated", False)
+    except _UNREADABLE:
+        return False
+
+
+class Pictures(Clip):
     def __init__(self, path: Path) -> None:
-        self._paths = picture_paths(path.absolute())
+        self._paths = picture_paths(path.absolute()) if path.is_dir() else [path.absolute()]
         if not self._paths:
             raise ClipError(f"the folder {path} holds no pictures")
         first = _read_deep(self._paths[0], self._paths[0].name)
@@ -87,7 +86,7 @@ def _read_deep(source: Path | IO[bytes], name: str, largest_side: int = LARGEST_
             if (pixels := _deep_colour(stored)) is not None:
                 return pixels
             picture = PIL.ImageOps.exif_transpose(stored)
-    except (OSError, ValueError, SyntaxError, cv2.error, PIL.Image.DecompressionBombError) as error:
+    except _UNREADABLE as error:
         raise ClipError(f"{name} is not a picture that can be read") from error
     if picture.mode.startswith(("I", "F")):  # Pillow would clip it to white instead of scaling it
         return np.dstack([np.nan_to_num(np.asarray(picture), posinf=0)] * 3)
