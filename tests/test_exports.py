@@ -22,7 +22,7 @@ from tests.two_targets import BOXES, LABEL, STILL, two_targets
 from tracker import Box, Result
 from tracker.analysis.events import with_events
 from tracker.masks import Mask
-from tracker.output import adapters, labelling
+from tracker.output import adapters, cvat, labelling
 from tracker.output.classes import SHIPPED_IDS
 from tracker.output.stills import stills
 from tracker.results import Track
@@ -109,11 +109,11 @@ def test_cvat_and_yolo_by_datumaro(result, tmp_path):
     ]
     read = subprocess.run([*command, *arguments], capture_output=True, text=True, cwd=tmp_path, check=False)
     assert read.returncode == 0, read.stderr
-    cvat, yolo = map(json.loads, read.stdout.splitlines())
-    for frames, labels in (cvat, [LABEL, "object"]), (yolo, [LABEL]):
+    tracks, yolo = map(json.loads, read.stdout.splitlines())
+    for frames, labels in (tracks, [LABEL, "object"]), (yolo, [LABEL]):
         assert [label for label, _, _ in frames["3"]] == labels
         assert frames["3"][0][1] == pytest.approx(BOXES[3], abs=0.01)
-    assert [(cvat[n][0][2]["occluded"], cvat[n][0][2]["outside"]) for n in "568"] == [
+    assert [(tracks[n][0][2]["occluded"], tracks[n][0][2]["outside"]) for n in "568"] == [
         (False, False),
         (True, False),
         (True, True),
@@ -225,7 +225,7 @@ def test_masks_in_yolo_are_one_polygon_each(masked, tmp_path):
 
 def test_masks_in_cvat_are_tracks_of_one_frame(masked, tmp_path):
     result, bits = masked
-    labelling.write_cvat(result.record, tmp_path / "out.xml", every=6)
+    cvat.write_cvat(result.record, tmp_path / "out.xml", every=6)
     tracks = ET.parse(tmp_path / "out.xml").findall("track[mask]")
     assert [[(x.get("frame"), x.get("outside")) for x in track] for track in tracks] == [
         [("0", "0"), ("1", "1")], [("6", "0"), ("7", "1")],

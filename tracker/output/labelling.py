@@ -1,4 +1,4 @@
-"""A record in the formats of labelling and training tools: COCO, YOLO, masks as pictures, and CVAT."""
+"""A record in the formats of training tools: COCO, YOLO, and masks as pictures."""
 
 import hashlib
 import json
@@ -16,13 +16,10 @@ from tracker.boxes import Box
 from tracker.errors import OutputError
 from tracker.masks import Mask
 from tracker.output.classes import OBJECT, class_ids, class_of, classes_in
-from tracker.output.cvat import write_cvat
 from tracker.output.formats import strided
 from tracker.output.mask_codes import polygon, run_lengths
 from tracker.output.stills import Stills
 from tracker.results import Image, Record, State
-
-__all__ = ["write_coco", "write_cvat", "write_masks", "write_yolo"]
 
 VALIDATION_SHARE = 0.2
 
