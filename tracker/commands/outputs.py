@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.analysis.doubts import doubts
+from tracker.boxes import Box
 from tracker.files import check_writable, free_name, write_new
 from tracker.output.formats import WITH_PICTURES, format_of
 from tracker.output.rendering import check_video_name
@@ -74,15 +76,14 @@ class Outputs:
             print(f"wrote {path}")
 
     def _gaps_in_blur(self, record: Record) -> Iterator[str]:
-        blurred = [track for track in record.tracks if self.style.hides and track.id != self.style.focus]
+        blurred = [track for track in record.tracks if self.style.conceals(track.id)]
         for path in self.data:
             if format_of(path) == "json" and any(track.target.name for track in blurred):
                 yield f"{path} keeps the blurred targets' names, so that you can edit it; do not pass it on"
         has_pictures = self.video or any(format_of(path) in WITH_PICTURES for path in self.data)
-        for track in blurred if has_pictures else ():
-            if lost := track.spans(State.LOST):
-                frames = ", ".join(f"{span.start}-{span[-1]}" for span in lost)
-                yield f"{track.title} was lost on frames {frames}; check that it does not show there"
+        for doubt in doubts(record, self.style) if has_pictures else ():
+            frames, box = f"{doubt.frames[0]}-{doubt.frames[-1]}", Box(*map(round, doubt.box))
+            yield f"check the blur on frames {frames}, at {box}: {doubt.sentence(record)}"
 
 
 def _summary(track: Track, frames: int) -> str:

@@ -11,6 +11,7 @@ from tracker.boxes import Box
 from tracker.covers import Glimpse
 from tracker.detection.protocol import STRONG
 from tracker.refinement.doubles import merged
+from tracker.refinement.glimpses import Carrier, Seen
 from tracker.refinement.linking import Timeline, linked
 from tracker.refinement.smoothing import smoothed
 from tracker.results import State, Track
@@ -36,11 +37,14 @@ class FoundTracklets:
         self._recent: deque[tuple[float, Grey]] = deque()
         self._entrances: dict[tuple[int, Box | None], list[Box]] = {}  # by a tracklet's first frame and box
         self._weights: dict[int, float] = {}  # of the frames that the detector saw, as independent evidence
+        self._carrier = Carrier()
 
     def record(self, frame: int, time: float, moment: Moment) -> None:
         if moment.grey is None:
             return
         self._timeline.times[frame], self._timeline.cameras[frame] = time, moment.camera
+        if moment.sightings:
+            self._carrier.record(Seen(frame, time, moment.grey, moment.camera), moment.sightings)
         self._recent.append((time, moment.grey))
         while time - self._recent[0][0] > MARGIN_SECONDS:
             self._recent.popleft()
@@ -63,7 +67,7 @@ class FoundTracklets:
 
     def glimpses(self, tracks: Sequence[Track]) -> tuple[Glimpse, ...]:
         """The detections that none of these tracks holds."""
-        return ()
+        return self._carrier.glimpses(tracks)
 
     def _entrance(self, first: Step) -> list[Box]:
         """Where it was on the frames before its first detection, the latest first."""

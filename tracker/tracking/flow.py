@@ -53,6 +53,10 @@ class Camera(NamedTuple):
         centre, zoom = self.factor * complex(*box.centre) + self.shift, abs(self.factor)
         return Box.from_centre(centre.real, centre.imag, box.w * zoom, box.h * zoom)
 
+    @property
+    def reversed(self) -> Camera:
+        return Camera(1 / self.factor, -self.shift / self.factor) if self.factor else Camera()
+
 
 def camera_motion(before: Grey, after: Grey, boxes: Sequence[Box]) -> Camera:
     """From the points that are in none of the boxes."""
@@ -66,13 +70,17 @@ def camera_motion(before: Grey, after: Grey, boxes: Sequence[Box]) -> Camera:
 
 
 def object_motions(
-    before: Grey, after: Grey, boxes: Sequence[Box], expected: Sequence[Box]
+    before: Grey, after: Grey, boxes: Sequence[Box], expected: Sequence[Box], *, hiding: bool = True
 ) -> list[Estimate | None]:
-    """Each box as it moved, at its expected size; None where too little of it could be followed."""
+    """Each box as it moved, at its expected size; None where too little of it could be followed.
+
+    With `hiding`, the boxes are of different things, and points that another may hide are left out.
+    """
     rows, guesses = np.reshape(boxes, (-1, 1, 4)), np.reshape(expected, (-1, 1, 4))
     starts = rows[..., :2] + ON_OBJECT * rows[..., 2:]
     ends, found = _follow(before, after, starts, guesses[..., :2] + ON_OBJECT * guesses[..., 2:])
-    found &= ~(_inside(starts, rows[:, 0]) & _may_hide(rows[:, 0])[:, None]).any(axis=-1)
+    if hiding:
+        found &= ~(_inside(starts, rows[:, 0]) & _may_hide(rows[:, 0])[:, None]).any(axis=-1)
     return [
         _moved(box.resized(guess.w, guess.h), shifts[usable])
         for box, guess, shifts, usable in zip(boxes, expected, ends - starts, found, strict=True)

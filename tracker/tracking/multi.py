@@ -9,6 +9,7 @@ import numpy as np
 
 from tracker.boxes import SAME_OBJECT, Box
 from tracker.detection.protocol import STRONG, Detector
+from tracker.detection.thorough import ThoroughDetector
 from tracker.features.cuts import CUT, change, layout
 from tracker.features.overlap import suppress
 from tracker.methods.recipe import Recipe
@@ -21,6 +22,7 @@ from tracker.tracking.found import EXACT_ERROR, WAIT_SECONDS, FoundObject, Life,
 from tracker.tracking.management import Followed, associate, is_a_double, usable
 from tracker.tracking.meetings import CLOSE_UPS, PARTING, Meetings, close_up, in_contact, reidentify
 from tracker.tracking.steps import Step, Timer
+from tracker.tracking.watch import Sightings, Watch
 
 MEMORY_SECONDS = 0.2  # for so long a detector repeats its errors, so closer detections count for less
 SEARCH_ERROR, SEARCH_CROWDING = 0.1, 20  # a locator takes in both of two things that touch
@@ -33,6 +35,7 @@ class Moment(NamedTuple):
     camera: Camera  # its motion since the frame before
     grey: Grey | None  # the frame as the flow saw it; None unless objects are being found
     weight: float  # of the frame's detections as fresh evidence, up to 1; 0 if the detector did not run
+    sightings: Sightings | None = None  # only from a thorough detector
 
 
 class MultiTracker:
@@ -42,6 +45,7 @@ class MultiTracker:
         self._finds = detector is not None  # if not, it follows bystanders only while drawn targets meet
         own = detector.interval if detector else recipe.settings.find_every / CLOSE_UPS
         self._timer = Timer(recipe.settings.find_every if own is None else own)
+        self._watch = Watch(detector) if isinstance(detector, ThoroughDetector) and most != 0 else None
         self._drawn: dict[int, DrawnObject] = {}
         self._found: dict[int, FoundObject] = {}  # and the stand-ins of drawn targets, under the same ids
         self._waiting: dict[int, tuple[Box, bool]] = {}
@@ -79,7 +83,7 @@ class MultiTracker:
         self._clock += elapsed
         self._view = Box(0, 0, image.shape[1], image.shape[0])
         self._finds |= detections is not None
-        camera = self._predict_found(image, elapsed)
+        camera, is_cut = self._predict_found(image, elapsed)
         self._update_drawn(image, time, camera, taken)
         self._begin_meetings(image)
         if detections is None and self._timer.rings(self._clock):
@@ -87,24 +91,26 @@ class MultiTracker:
         weight = 0.0 if detections is None else self._take(image, detections)
         self._search_for_stand_ins(image)
         steps = self._conclude(image, elapsed)
-        return Moment(steps, camera, self._before[0] if self._before and self._finds else None, weight)
+        grey = self._before[0] if self._before and self._finds else None
+        sightings = self._watch.update(image, time, detections, is_cut) if self._watch else None
+        return Moment(steps, camera, grey, weight, sightings)
 
     @property
     def _objects(self) -> list[Followed]:
         drawn = (one for one in self._drawn.values() if not one.stand_in)
         return [*drawn, *(one for one in self._found.values() if one.life is not Life.ENDED)]
 
-    def _predict_found(self, image: Image, elapsed: float) -> Camera:
-        """Returns the camera's motion. A cut to other footage ends every found object."""
+    def _predict_found(self, image: Image, elapsed: float) -> tuple[Camera, bool]:
+        """Returns the camera's motion, and whether this is a cut, which ends every found object."""
         needs_flow = self._finds or self._found or len(self._drawn) + len(self._waiting) > 1
         before, self._before = self._before, (Grey.of(image), layout(image)) if needs_flow else None
         if not (before and self._before):
-            return Camera()
+            return Camera(), False
         if change(before[1], self._before[1]) > CUT:
             for one in self._found.values():
                 one.life = Life.ENDED
             self._timer.ring_next()
-            return Camera()
+            return Camera(), True
         greys = before[0], self._before[0]
         camera = camera_motion(*greys, [one.box for one in self._objects])
         seen = [one for one in self._found.values() if not one.is_missing]
@@ -112,7 +118,7 @@ class MultiTracker:
         flows = dict(zip(seen, object_motions(*greys, [one.box for one in seen], expected), strict=True))
         for one in self._found.values():
             one.predict(image, elapsed, camera, flows.get(one))
-        return camera
+        return camera, False
 
     def _update_drawn(self, image: Image, time: float, camera: Camera, taken: Sequence[Box]) -> None:
         # No target may move onto another's box. The least sure moves first, so it is the one to give way.
