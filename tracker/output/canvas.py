@@ -92,17 +92,6 @@ class Canvas:
             cv2.line(mask, start, end, 255 * strength, max(2, round(self.line)), cv2.LINE_AA, shift=4)
         self.paint(left, top, mask, mask, colour)
 
-    def blur(self, box: Box, cells: int = 4) -> None:
-        """Replace the box with a smooth field that keeps only `cells` samples across its longer side."""
-        left, top, right, bottom = self._even_corners(box)
-        for plane, step in self._steps():
-            region = plane[top // step : bottom // step, left // step : right // step]
-            if region.size:
-                rows, columns = region.shape
-                coarse = [max(1, round(cells * side / max(rows, columns))) for side in (columns, rows)]
-                samples = cv2.resize(region, coarse, interpolation=cv2.INTER_AREA)
-                region[:] = cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_LINEAR)
-
     def inset(self, picture: Image, left: float, top: float, side: float) -> None:
         """A small BGR picture, in grey, `side` pixels wide."""
         size = [max(1, round(x / 2)) * 2 for x in (side, side * picture.shape[0] / picture.shape[1])]
