@@ -106,6 +106,7 @@ class AppState:
             with suppress(PageError):  # the worker has logged why, and a visitor's task will try another
                 await pool.warm_up()
         self._makers.add_standby(finding.prepare_every_method)
+        self._savers.start()
 
     async def _keep_sweeping(self) -> None:
         while True:

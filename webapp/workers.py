@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from tracker.errors import OutputError, TrackerError
@@ -42,21 +42,23 @@ class Worker:
         self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
         self._process.start()
         theirs.close()
-        self.has_worked = False
+        self.is_prepared = False
 
     @property
     def alive(self) -> bool:
         return self._process.is_alive()
 
-    @property
     def has_answered(self) -> bool:
-        """Whether it has finished preparing, or has died in the attempt, which its first task will show."""
-        return self.has_worked or bool(wait([self._line], timeout=0))
+        """Whether it has finished preparing, or has died in the attempt, which a task will then report."""
+        try:
+            self.is_prepared = self.is_prepared or (self._line.poll() and self._line.recv())
+        except (EOFError, OSError):
+            return True
+        return self.is_prepared
 
     def perform(self, task: Task[T], watch: Watch, patience: float) -> T:
         """The task's value. It is given up on after `patience` seconds without a word."""
         try:
-            self.has_worked = self.has_worked or self._line.recv()
             self._line.send(task)
             outcome = self._follow(watch, patience)
         except (EOFError, OSError):
@@ -94,7 +96,7 @@ class Worker:
 
 
 class Pool:
-    """Tasks are taken in the order in which they came. The workers start with the first."""
+    """Tasks are taken in the order in which they came. The workers start with the first, if not before."""
 
     def __init__(self, size: int, prepare: Callable[[], object], patience: float) -> None:
         self._prepare, self._patience, self._size = prepare, patience, size
@@ -102,6 +104,12 @@ class Pool:
         self._started, self._closed, self._calls = False, False, 0
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
+
+    def start(self) -> None:
+        with self._lock:
+            if not self._started:
+                self._idle += [Worker(self._prepare) for _ in range(self._size)]
+                self._started = True
 
     async def warm_up(self) -> None:
         """Start the workers, and wait until one is ready."""
@@ -144,25 +152,22 @@ class Pool:
 
     def _take(self, watch: Watch) -> Worker:
         """The ready worker that has been idle longest, as soon as there is one."""
+        self.start()
         while True:
             watch(None)
             with self._lock:
-                if not self._started:
-                    self._idle += [Worker(self._prepare) for _ in range(self._size)]
-                    self._started = True
-                self._idle = [self._living(worker) if worker.has_worked else worker for worker in self._idle]
-                for worker in self._idle:
-                    if worker.has_answered:
-                        self._idle.remove(worker)
-                        return worker
-            time.sleep(POLL_SECONDS)
+                if worker := next((one for one in self._idle if one.has_answered()), None):
+                    self._idle.remove(worker)
+            if not worker:
+                time.sleep(POLL_SECONDS)
+            elif worker.is_prepared and not worker.alive:  # it died while idle, which is no task's fault
+                self._put_back(worker)
+            else:
+                return worker
 
     def _put_back(self, worker: Worker) -> None:
         with self._lock:
-            self._idle.append(self._living(worker))
-
-    def _living(self, worker: Worker) -> Worker:
-        return worker if worker.alive or self._closed else Worker(self._prepare)
+            self._idle.append(worker if worker.alive or self._closed else Worker(self._prepare))
 
 
 def _nothing(_send: Send) -> None:

@@ -5,10 +5,11 @@ import time
 from contextlib import closing
 from functools import partial
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.page_driver import Visitor
+from benchmarks.page_driver import Visitor, until
 from webapp.errors import StoppedError, WorkerError
 from webapp.examples import EXAMPLES, FOLDER
 from webapp.job_requests import Look
@@ -92,6 +93,14 @@ def test_the_task_after_a_stop_does_not_wait_for_a_new_worker(tmp_path):
         first = pool.submit(process_id).result()
         assert isinstance(pool.submit(hang, watch).exception(), StoppedError)
         assert pool.submit(process_id).result(timeout=120) != first
+
+
+def test_a_worker_that_dies_while_idle_costs_no_task():
+    with closing(Pool(1, os.getpid, patience=600)) as pool:
+        first = psutil.Process(pool.submit(process_id).result())
+        first.kill()
+        until(lambda: first.status() == psutil.STATUS_ZOMBIE and first.num_threads() == 1)
+        assert pool.submit(process_id).result(timeout=120) != first.pid
 
 
 def test_a_worker_that_cannot_prepare_fails_its_task():
