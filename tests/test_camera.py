@@ -1,5 +1,7 @@
 """The crop's camera: where it points, and how it moves."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from tests.painted import record_of
 from tests.two_targets import two_targets
 from tracker import Box
 from tracker.output.framing import views
+from tracker.results import Origin
 
 HD = (1920, 1080)
 FRAME = Box(0, 0, *HD)
@@ -86,6 +89,12 @@ def test_a_few_targets_are_framed_together_if_they_fit():
     together, apart = (filmed([first] * 9, [second] * 9, ratio=ratio)[4] for ratio in (16 / 9, 9 / 16))
     assert (first.share_inside(together), second.share_inside(together)) == (1, 1)
     assert (first.share_inside(apart), second.share_inside(apart)) == (1, 0)
+
+
+def test_a_drawn_target_outranks_a_found_one():
+    found = replace(made_track(1, [walker(200)] * 40), origin=Origin.FOUND)
+    view = views(record_of(found, made_track(2, [walker(1600)] * 9), size=HD), None, 9 / 16)[4]
+    assert walker(1600).share_inside(view) == 1
 
 
 def test_in_a_crowd_it_follows_the_one_that_shows_most():

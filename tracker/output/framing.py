@@ -9,7 +9,7 @@ from scipy import ndimage, optimize, sparse
 
 from tracker.boxes import Box
 from tracker.features.crops import crop
-from tracker.results import Record, State, Track
+from tracker.results import Origin, Record, State, Track
 from tracker.video.frame import Frame, Planes
 
 ROOM, LEAST_ROOM = 1.55, 1.3  # the view's size over the subject's
@@ -87,8 +87,8 @@ class _Lens:
 
 def _subject(record: Record, lens: _Lens) -> tuple[NDArray[np.intp], Rows]:
     """A few targets together, or the first if no view can hold them. Of a crowd, the one that shows most."""
-    named = [track for track in record.tracks if track.target.name]
-    tracks = named if named and len(record.tracks) > FEW else record.tracks
+    chosen = [track for track in record.tracks if track.target.name or track.origin is not Origin.FOUND]
+    tracks = chosen or record.tracks
     cast = [(seen, corners) for seen, corners in (_sightings(record, track) for track in tracks) if seen.size]
     if not 1 < len(cast) <= FEW:
         nobody = np.empty(0, np.intp), np.empty((0, 4))
