@@ -23,6 +23,7 @@ RUNNABLE = [
     "docs/structured.md",
     "docs/measuring.md",
     "docs/batches.md",
+    "docs/editing.md",
 ]
 
 
