@@ -55,8 +55,7 @@ def test_no_public_call_lets_nonsense_through_to_a_bare_error(calls):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: tracker.track(None), "clip must be text or a path; got None"),
-        (lambda: tracker.track(np.zeros((9, 9, 3))), "clip must be text or a path; got array"),
+        (lambda: tracker.track(None), "clip must be a path, a frame or a list of frames; got None"),
         (lambda: tracker.track(PEDESTRIANS, start=None), "start must be a whole number; got None"),
         (lambda: tracker.track(PEDESTRIANS, settings="cells=4"), "settings must be a dict or None"),
         (lambda: tracker.track(PEDESTRIANS, on_progress=True), "on_progress must be a function or None"),

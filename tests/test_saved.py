@@ -60,6 +60,18 @@ def test_settings_and_own_classes_come_back_but_the_pictures_are_not_passed_on(t
         assert "own_classes" not in public.save(tmp_path / "public.json").read_text("utf-8")
 
 
+def test_a_result_of_arrays_opens_on_the_same_frames(tmp_path):
+    frames = [frame.bgr() for frame in tracker.open_clip(BOTTLE).frames(0, 3)]
+    result = tracker.compare(iter(frames), FLASK, methods=["hybrid"]).results["hybrid"]
+    assert tracker.load(result.save(tmp_path / "out.json"), frames).record == result.record
+
+
+def test_a_blurred_result_keeps_its_glimpses(tmp_path):
+    result = tracker.track(PEDESTRIANS, classes="person", most_targets=1, start=2, stop=8, look="blur")
+    assert result.record.glimpses
+    assert tracker.load(result.save(tmp_path / "out.json")).record == result.record
+
+
 def test_a_result_without_tracks_is_saved_and_edited(tmp_path):
     empty = tracker.load(tracker.load(VERSION_2).deleted(1, 2).save(tmp_path / "out.json"), PEDESTRIANS)
     assert empty.render(tmp_path / "out.mp4", lines=90).stat().st_size

@@ -1,5 +1,6 @@
 """The same clip and targets through several methods."""
 
+import os
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -16,13 +17,13 @@ from tracker.files import PathLike
 from tracker.methods.registry import DEFAULT_EFFORT, METHODS, PAPER, PAPER_METHODS, load_method
 from tracker.output.rendering import render_side_by_side
 from tracker.results import OnProgress, Target
-from tracker.video.reading import open_clip
+from tracker.video.reading import ClipLike, open_clip
 
 
 @checked
 @dataclass(frozen=True)
 class Comparison:
-    clip: PathLike
+    clip: ClipLike
     results: dict[str, Result]  # by method
     speeds: dict[str, float]  # frames a second, decoding included
 
@@ -37,7 +38,7 @@ class Comparison:
 
 @checked
 def compare(
-    clip: PathLike,
+    clip: ClipLike,
     box: BoxLike | None = None,
     *,
     targets: Iterable[Target | BoxLike] = (),
@@ -52,6 +53,7 @@ def compare(
     for name in methods:
         load_method(name)  # a slip in the last name must not waste the first run
     targets = tuple(targets)  # an iterator would serve the first method alone
+    source = Path(clip).absolute() if isinstance(clip, str | os.PathLike) else open_clip(clip)  # likewise
     results, speeds = {}, {}
     for name in dict.fromkeys(methods):
         # Loading models and compiling kernels would count against a method on a short clip.
@@ -59,6 +61,6 @@ def compare(
         lacks_paper = options.get("effort") == PAPER and name not in PAPER_METHODS
         own = options | {"effort": DEFAULT_EFFORT} if lacks_paper else options
         began = time.perf_counter()
-        results[name] = track(clip, box, targets=targets, method=name, **own)
+        results[name] = track(source, box, targets=targets, method=name, **own)
         speeds[name] = len(results[name].record.frames) / (time.perf_counter() - began)
-    return Comparison(Path(clip).absolute(), results, speeds)
+    return Comparison(source, results, speeds)

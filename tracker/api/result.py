@@ -18,7 +18,7 @@ from tracker.output import adapters, cvat, labelling, rendering, tables
 from tracker.output.formats import FORMATS, format_of
 from tracker.output.stills import stills
 from tracker.results import Event, OnProgress, Record, Track
-from tracker.video.reading import open_clip
+from tracker.video.reading import ClipLike, open_clip
 
 
 @checked
@@ -127,7 +127,7 @@ class Result(Editable):
 
 
 @checked
-def load(path: PathLike, clip: PathLike | None = None) -> Result:
+def load(path: PathLike, clip: ClipLike | None = None) -> Result:
     """A result that was saved as JSON. With its clip, it can be rendered and corrected too."""
     from tracker.output.saved import read_json
 

@@ -16,12 +16,12 @@ from tracker.methods.recipe import Classes
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD
 from tracker.results import Detection, Finding, OnProgress, Target
 from tracker.styles import Style
-from tracker.video.reading import open_clip
+from tracker.video.reading import ClipLike, open_clip
 
 
 @checked
 def track(
-    clip: PathLike,
+    clip: ClipLike,
     box: BoxLike | None = None,
     *,
     frame: int | None = None,
@@ -64,7 +64,7 @@ def track(
 
 @checked
 def detect(
-    clip: PathLike,
+    clip: ClipLike,
     frame: int = 0,
     *,
     method: str = DEFAULT_METHOD,

@@ -77,7 +77,8 @@ class SavedRecord(Saved):
     @model_validator(mode="after")
     def _frames_agree(self) -> Self:
         frames = range(self.start, self.start + len(self.times))
-        used = [one.frame for many in (self.events, self.fingerprint, self.glimpses) for one in many]
+        used = [one.frame for many in (self.events, self.fingerprint) for one in many]
+        used += [frame for glimpse in self.glimpses for frame in glimpse.path]
         used += [frame for track in self.tracks for frame in track.frames]
         if frames.stop > self.clip_frames or any(frame not in frames for frame in used):
             raise ValueError("it refers to frames that it does not hold")
@@ -102,7 +103,8 @@ class SavedRecord(Saved):
         masks = (seen.mask for track in self.tracks for seen in track.observations if seen.mask)
         if any(mask.left + mask.width > self.width or mask.top + mask.height > self.height for mask in masks):
             raise ValueError("a mask lies outside the frame")
-        boxes = [one.box for many in (self.covers, self.glimpses) for one in many]
+        boxes = [cover.box for cover in self.covers]
+        boxes += [box for glimpse in self.glimpses for box in glimpse.path.values()]
         if any(max(map(abs, box)) > FARTHEST or min(box.w, box.h) < 0 for box in boxes):
             raise ValueError("the box of a cover or a glimpse is out of range")
         self.gauges.changed(self.width, self.height)  # it refuses what cannot be measured with
