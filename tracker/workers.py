@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -54,6 +54,8 @@ def _answers(executor: Executor, run: Callable[[Job], Answer], jobs: dict[int, J
     for future in as_completed(running):
         try:
             answer: Answer | Exception = future.result()
+        except CancelledError:
+            answer = TrackerError("the cluster dropped it; run again to carry on")
         except Exception as error:
             answer = error
         yield running[future], answer

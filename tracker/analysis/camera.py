@@ -11,7 +11,9 @@ from tracker.tracking.flow import Grey
 from tracker.video.clip import Clip
 
 SAMPLES = 8
-LEAST_CORNERS = 12  # a plain wall tells nothing
+SPACING = 16  # pixels between the points that are followed
+CALMEST = 0.2  # share of the points
+LEAST_POINTS = 12  # a plain wall tells nothing
 STILL = 0.01  # of the picture's diagonal: how far the background may travel in all
 FLAT = 5e-4  # the least eigenvalue of a window that holds more than noise, in OpenCV's units
 
@@ -33,13 +35,13 @@ def camera_moves(record: Record, clip: Clip) -> bool:
 
 
 def _shift(before: Image, after: Image, background: Image) -> float:
-    """How far the calmest third of the corners moved: things that were not tracked may carry the rest."""
-    before, after = (np.asarray(cv2.blur(one, (5, 5)), np.uint8) for one in (before, after))  # against noise
-    corners = cv2.goodFeaturesToTrack(before, 200, 0.01, 12, mask=background)
-    if corners is None:
+    """How far the calmest part of the picture moved: things that were not tracked may carry the rest."""
+    # An even grid, since a patterned shirt would get most of the best corners.
+    rows, columns = np.nonzero(background[::SPACING, ::SPACING])
+    points = SPACING * np.column_stack([columns, rows]).astype(np.float32)
+    if len(points) < LEAST_POINTS:
         return 0.0
-    moved, is_found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, corners, corners.copy(), minEigThreshold=FLAT
-    )
-    shifts = np.linalg.norm(moved - corners, axis=-1)[is_found > 0]
-    return float(np.quantile(shifts, 1 / 3)) if len(shifts) >= LEAST_CORNERS else 0.0
+    before, after = (np.asarray(cv2.blur(one, (5, 5)), np.uint8) for one in (before, after))  # against noise
+    moved, is_found, _ = cv2.calcOpticalFlowPyrLK(before, after, points, points.copy(), minEigThreshold=FLAT)
+    shifts = np.hypot(*(moved - points).T)[is_found.ravel() > 0]
+    return float(np.quantile(shifts, CALMEST)) if len(shifts) >= LEAST_POINTS else 0.0

@@ -71,7 +71,7 @@ def heat_map(measures: Measures, picture: Image | None) -> Plot:
     x, y = np.concatenate([np.zeros((0, 2)), *(path.anchors for path in measures.trajectories)]).T
     heat = cv2.GaussianBlur(np.histogram2d(y, x, cells, [(0, height), (0, width)])[0], (0, 0), HEAT_BLUR)
     # One who stands still would outshine every path, so the hottest cells do not set the scale.
-    heat = np.sqrt((heat / np.quantile(heat[heat > 0], 0.98)).clip(0, 1)) if heat.any() else heat
+    heat = np.sqrt((heat / np.quantile(heat[heat > 0], 0.99)).clip(0, 1)) if heat.any() else heat
     with _map(svg := io.BytesIO(), "Where they spend their time", measures, picture) as axes:
         alpha = (2 * heat).clip(0, 0.8)
         axes.imshow(heat, "plasma", alpha=alpha, extent=(0, width, height, 0), interpolation="bilinear")
