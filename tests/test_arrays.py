@@ -55,6 +55,14 @@ def test_a_still_picture_is_a_clip_of_one_frame(tmp_path, name):
     assert len(clip) == 1 and np.abs(np.float32(clip.image(0)) - street()).mean() < 6
 
 
+def test_arrays_are_searched_tracked_and_rendered(tmp_path):
+    found = tracker.detect(tracker.open_clip(PEDESTRIANS).image(0), classes="person")
+    assert max(one.box.iou(WALKER) for one in found) > 0.5
+    result = tracker.track(one_buffer(), (60, 100, 44, 52), classes="none")
+    assert result.tracks[0].at(4).box.iou(Box(76, 100, 44, 52)) > 0.8
+    assert len(tracker.open_clip(result.render(tmp_path / "out.mp4"))) == 5
+
+
 def test_a_still_picture_is_searched_tracked_and_saved(tmp_path):
     cv2.imwrite(str(photo := tmp_path / "photo.png"), tracker.open_clip(PEDESTRIANS).image(0))
     assert max(one.box.iou(WALKER) for one in tracker.detect(photo, classes="person")) > 0.5

@@ -146,3 +146,9 @@ def test_a_cluster_needs_dask(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(tracker.TrackerError, match=r"pip install 'dask\[distributed\]'"):
         tracker.track_batch("a.mp4", tmp_path, scheduler="never used", **QUICK)
+
+
+@pytest.mark.parametrize("address", ["nonsense://", "tcp://127.0.0.1:soon"])
+def test_an_address_that_cannot_be_read_gets_one_line(tmp_path, address):
+    with pytest.raises(tracker.OptionError, match="cannot reach a Dask scheduler"):
+        tracker.track_batch("a.mp4", tmp_path, scheduler=address, **QUICK)

@@ -41,6 +41,7 @@ def on_cluster(run: Callable[[Job], Answer], jobs: Sequence[Job], scheduler: str
     """Dask itself gives a dead worker's jobs to another."""
     distributed = optional("distributed", "'dask[distributed]'")
     try:
+        distributed.comm.get_address_host_port(scheduler)  # a client that fails to parse it hangs at exit
         client = distributed.Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise OptionError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
