@@ -193,6 +193,7 @@ def test_glimpses_are_covered_unless_the_targets_were_chosen():
 def test_a_glimpse_covers_a_clear_target_only_if_it_is_somebody_else(name):
     own = (
         Glimpse(0, FACE_OF_WALKER, "face", 0.9),
+        Glimpse(0, FACE_OF_WALKER.moved(2, -14), "face", 0.2),
         Glimpse(0, WALKER.grown(1.1), "person", 0.9),
         Glimpse(0, WALKER._replace(h=80), "person", 0.2),
     )

@@ -36,14 +36,15 @@ def matched(
     """Each with the track that it fits best, if any. No track has two faces, or two sure detections."""
     for frame, together in groupby(sorted(glimpses, key=lambda x: x.frame), lambda x: x.frame):
         present = [track for track in tracks.get(frame, ()) if track.at(frame).state is State.TRACKED]
-        here, owners, taken = list(together), dict[int, Track](), set[tuple[int, str]]()
+        here, owners, taken = list(together), dict[int, Track](), dict[tuple[int, str], Box]()
         fits = ((_fit(x, track.at(frame)), row, track) for row, x in enumerate(here) for track in present)
         for _, row, track in sorted((x for x in fits if x[0]), key=lambda x: -x[0]):
-            label = here[row].label
-            claim = {(track.id, label)} if label == FACE or here[row].score >= STRONG else set()
-            if row not in owners and taken.isdisjoint(claim):
-                owners[row] = track
-                taken |= claim
+            one = here[row]
+            if row not in owners and (one.label == FACE or one.score >= STRONG):
+                first = taken.setdefault((track.id, one.label), one.box)
+                if first is not one.box and not _doubles_face(one, first):
+                    continue
+            owners.setdefault(row, track)
         yield from ((one, owners.get(row)) for row, one in enumerate(here))
 
 
@@ -59,12 +60,20 @@ def _fit(glimpse: Glimpse, seen: Observation) -> float:
             return box.iou(head)
     if glimpse.label == HEAD:
         is_part = (seen.label == FACE or is_unknown) and _is_face_of(whole, box)
+    elif glimpse.label == FACE:
+        is_part = seen.label == FACE and _doubles_face(glimpse, whole)
     else:  # a detector doubles things weakly; lower down in a person's box, that may be a child
-        is_part = glimpse.label != FACE and glimpse.score < STRONG and box.share_inside(whole) > INSIDE
+        is_part = glimpse.score < STRONG and box.share_inside(whole) > INSIDE
         is_part &= glimpse.label != PERSON or box.y < head_of(whole).centre[1]
     return overlap if is_part or overlap > SAME_OBJECT else 0
 
 
+def _doubles_face(glimpse: Glimpse, face: Box) -> bool:
+    """Hair and chins pass weakly for faces. A neighbour's face would be off to one side."""
+    is_in_line = abs(glimpse.box.centre[0] - face.centre[0]) < face.w / 3
+    return glimpse.score < STRONG and is_in_line and glimpse.box.iou(face) > 0
+
+
 def _is_face_of(face: Box, head: Box) -> bool:
-    is_at_top = face.y - head.y < 1.5 * face.h
+    is_at_top = face.y - head.y < 2 * face.h
     return is_at_top and face.share_inside(head) > INSIDE and face.area > LEAST_FACE * head.area

@@ -17,7 +17,7 @@ from tracker.video.frame import Planes
 
 # Margins, in sides of what is covered: when its place is sure, and what is added as the doubt rises to 1.
 THING_MARGINS = 0.15, 0.5
-FACE_MARGINS = 0.35, 0.3  # with hair and ears
+FACE_MARGINS = 0.45, 0.3  # with hair and ears
 HEAD_MARGINS = 0.2, 0.15
 BODY_MARGINS = 0.0, 0.03
 BODY_ROUNDING = 0.6

@@ -19,6 +19,7 @@ from tracker.tracking.management import usable
 from tracker.tracking.watch import Sightings
 
 SLACK, HELD = 0.1, 0.95  # a track holds a detection if so much of that is within so many sides of its box
+LARGE_FACE = 64  # pixels tall; such a face is followed well, and needs no cover as wide as the shoulders
 
 
 class Seen(NamedTuple):
@@ -103,10 +104,11 @@ def _extend(trails: Sequence[Trail], before: Grey, after: Grey, camera: Camera) 
 
 
 def _holds(track: Track, glimpse: Glimpse) -> bool:
-    seen = track.at(glimpse.frame)
+    seen, box = track.at(glimpse.frame), glimpse.box
     assert seen.box
-    reach = (head_of(seen.box) if (glimpse.label, seen.label) == (FACE, PERSON) else seen.box).padded(SLACK)
-    is_inside = (
-        glimpse.label == HEAD or glimpse.box.share_inside(reach) >= HELD
-    )  # a face places a head better
-    return is_inside and all(track.at(frame).state is State.TRACKED for frame in glimpse.path)
+    if glimpse.label == HEAD:  # a face that is off to one side may be a neighbour's
+        is_placed = seen.box.h >= LARGE_FACE and abs(seen.box.centre[0] - box.centre[0]) < box.w / 4
+    else:
+        whole = head_of(seen.box) if (glimpse.label, seen.label) == (FACE, PERSON) else seen.box
+        is_placed = box.share_inside(whole.padded(SLACK)) >= HELD
+    return is_placed and all(track.at(frame).state is State.TRACKED for frame in glimpse.path)
