@@ -1,5 +1,6 @@
 """Running an ONNX model on the CPU."""
 
+import gzip
 import os
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,8 @@ def new_session(path: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = min(available_cores(), MOST_THREADS)
     # A thread that spins between runs would take its core from the decoder.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    model = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 open_session = cache(new_session)  # for the shipped models
