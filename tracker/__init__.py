@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from tracker.api.live import LiveMultiTracker, LiveTracker, create, create_multi, warm_up
     from tracker.api.measuring import Measurement, measure
     from tracker.api.result import Result, load
+    from tracker.api.selecting import Selection, select
     from tracker.api.tracking import detect, track
     from tracker.covers import Cover
     from tracker.gauges import Gauges, Line, Ruler, Zone
@@ -63,9 +64,10 @@ __all__ = [
     "ArgumentTypeError", "Box", "BoxError", "ClassSet", "Click", "ClipError", "Comparison", "Cover",
     "DataError", "Detection", "Event", "Gauges", "Keyframe", "Line", "LiveMultiTracker", "LiveTracker",
     "Mask", "Measurement", "MissingPackageError", "NothingFoundError", "Observation", "OptionError",
-    "OutputError", "Progress", "Result", "Ruler", "State", "Style", "Target", "Track", "TrackedObject",
-    "TrackerError", "Zone", "classes_from_pictures", "compare", "create", "create_multi", "detect", "load",
-    "load_classes", "measure", "open_clip", "save_classes", "track", "track_batch", "warm_up",
+    "OutputError", "Progress", "Result", "Ruler", "Selection", "State", "Style", "Target", "Track",
+    "TrackedObject", "TrackerError", "Zone", "classes_from_pictures", "compare", "create", "create_multi",
+    "detect", "load", "load_classes", "measure", "open_clip", "save_classes", "select", "track",
+    "track_batch", "warm_up",
 ]  # fmt: skip
 
 # ONNX Runtime reads this as it is imported. Nothing later stops it from sending telemetry and storing a
@@ -75,7 +77,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Searched in this order, lightest first, when a name is first used, so that `import tracker` is quick.
 _HOMES = (
     "styles", "gauges", "results", "recognition.class_sets", "api.clips", "api.live", "api.result",
-    "api.tracking", "api.measuring", "api.comparison", "api.batch",
+    "api.tracking", "api.measuring", "api.comparison", "api.batch", "api.selecting",
     "recognition.own_classes",
 )  # fmt: skip
 

@@ -29,6 +29,7 @@ def edit(
     saved: Annotated[Path, Argument(help="A result saved with --data NAME.json.", readable=False)],
     clip: options.Clip,
     adds: Annotated[Texts, _edit("--add", BOX, "Follow one more target.")] = None,
+    points: Annotated[Texts, _edit("--point", options.POINT, "Follow the object under a point too.")] = None,
     splits: Annotated[Texts, _edit("--split", SPLIT, "Make it another target from this frame on.")] = None,
     trims: Annotated[Texts, _edit("--trim", TRIM, "Keep only these frames of it.")] = None,
     deletes: Annotated[Texts, _edit("--delete", "ID", "Take a target out.")] = None,
@@ -51,6 +52,8 @@ def edit(
     doubts: Annotated[bool, Option("--doubts", help="List the stretches that need a second look.")] = False,
     video: options.Video = None,
     data: options.Data = None,
+    masks: options.Masks = False,
+    every: options.Every = 1,
     look: options.Look = None,
     focus: options.Focus = None,
     captions: options.Captions = None,
@@ -84,8 +87,9 @@ def edit(
         Outputs(None, [], style) if only_lists else Outputs.plan(clip, video, data or [], style, *inputs)
     )
     with progress_bar() as on_progress:
-        if adds:
-            result = result.added(*options.targets(adds, result.record.start), on_progress=on_progress)
+        first = result.record.start
+        if targets := [*options.targets(adds, first), *options.selections(clip, points, first)]:
+            result = result.added(*targets, on_progress=on_progress)
         result = _reshaped(result.styled(look, **choices), splits, trims, deletes, merges)
         for track_id, value in _by_id(fixes, FIX):
             box, frame = options.box_and_frame(value, result.record.start)
@@ -98,8 +102,8 @@ def edit(
         if retrack or again:
             result = result.retracked(**again, on_progress=on_progress)
         result = result.thorough(on_progress=on_progress)
-        outputs = replace(outputs, style=result.record.style)
-        outputs.write(result, on_progress)
+        outputs = replace(outputs, style=result.record.style, masks=masks, every=every)
+        result = outputs.write(result, on_progress)
     outputs.report(result.record)
     for doubt in result.doubts() if doubts else ():
         state = "unsure" if doubt.state == "tracked" else doubt.state

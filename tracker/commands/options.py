@@ -1,5 +1,6 @@
 """Options that several commands share, and reading their values."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,15 @@ Clip = Annotated[Path, Argument(help="A video, or a folder of numbered pictures.
 Boxes = Annotated[
     list[str] | None, Option("--box", metavar="X,Y,W,H[@FRAME]", help="A target. Repeat it for several.")
 ]
+POINT = "X,Y[@FRAME]"
+Points = Annotated[
+    list[str] | None,
+    Option(
+        "--point",
+        metavar=POINT,
+        help="The object under a point. X,Y+X,Y adds a part, and X,Y-X,Y takes one away. Repeatable.",
+    ),
+]
 Classes = Annotated[
     str,
     Option(
@@ -29,11 +39,13 @@ Effort = Annotated[
 ]
 Start = Annotated[int, Option(metavar="FRAME", help="The first frame to track; frames count from 0.")]
 Stop = Annotated[int | None, Option(metavar="FRAME", help="The frame to stop before.")]
-Video = Annotated[Path | None, Option("-o", "--output", help="The annotated video: .mp4 or .gif.")]
+Video = Annotated[Path | None, Option("-o", "--output", help="The video: .mp4, .webm, .mov or .gif.")]
 Data = Annotated[
     list[Path] | None,
-    Option(help="The tracks: .csv, .json, .txt (MOT), .xml (CVAT), .coco.zip or .yolo.zip. May be repeated."),
+    Option(help=".csv, .json, .txt (MOT), .xml (CVAT), .coco.zip, .yolo.zip or .masks.zip. Repeatable."),
 ]
+Masks = Annotated[bool, Option("--masks", help="Make masks, for the data files, whatever the look.")]
+Every = Annotated[int, Option(metavar="N", min=1, help="Put one frame in N into a data set.")]
 Look = Annotated[str | None, Option(metavar="|".join(LOOKS), help="Blur applies to --data too.")]
 Focus = Annotated[
     int | None, Option(metavar="ID", help="The target to light, to crop to, or to leave unblurred.")
@@ -59,9 +71,27 @@ def targets(boxes: list[str] | None, default_frame: int) -> "list[tracker.Target
     return [tracker.Target((tracker.Keyframe(frame, box),)) for box, frame in placed]
 
 
+def selections(clip: Path, points: list[str] | None, default_frame: int) -> "list[tracker.Selection]":
+    placed = (_clicks_and_frame(text, default_frame) for text in points or ())
+    return [tracker.select(clip, *clicks, frame=frame) for clicks, frame in placed]
+
+
+def _clicks_and_frame(text: str, default_frame: int) -> "tuple[list[tracker.Click], int]":
+    points, frame = _at_frame(text, default_frame)
+    point = r"([+-])(\d+\.?\d*),(\d+\.?\d*)"
+    if not re.fullmatch(f"({point})+", signed := "+" + re.sub(r"[()\s]", "", points)):
+        raise OptionError(f"expected a point, {POINT}; got {text!r}")
+    return [tracker.Click(float(x), float(y), sign == "+") for sign, x, y in re.findall(point, signed)], frame
+
+
 def box_and_frame(text: str, default_frame: int) -> tuple[Box, int]:
-    box, at, frame = text.partition("@")
-    return Box.read(box), whole_number(frame, "the frame after @") if at else default_frame
+    box, frame = _at_frame(text, default_frame)
+    return Box.read(box), frame
+
+
+def _at_frame(text: str, default_frame: int) -> tuple[str, int]:
+    subject, at, frame = text.partition("@")
+    return subject, whole_number(frame, "the frame after @") if at else default_frame
 
 
 def whole_number(text: str, what: str) -> int:

@@ -13,15 +13,14 @@ from typing import TYPE_CHECKING
 from tracker.analysis.doubts import doubts
 from tracker.boxes import Box
 from tracker.files import check_writable, free_name, write_new
+from tracker.output.annotations import STORY
 from tracker.output.formats import WITH_PICTURES, format_of
 from tracker.output.rendering import check_video_name
-from tracker.results import EventKind, OnProgress, Progress, Record, State, Track
+from tracker.results import OnProgress, Progress, Record, State, Track
 from tracker.styles import Style
 
 if TYPE_CHECKING:
     from tracker.api.result import Result
-
-NOTABLE = (EventKind.PASSES_BEHIND, EventKind.GETS_IN, EventKind.ROUND)
 
 
 @dataclass
@@ -32,11 +31,11 @@ class Video:
     may_replace: bool
 
     @classmethod
-    def plan(cls, clip: Path, chosen: Path | None, word: str) -> Video:
+    def plan(cls, clip: Path, chosen: Path | None, word: str, style: Style | None = None) -> Video:
         """If the user chose no name, it gets a new one beside the clip."""
         clip = clip.absolute()
-        path = chosen or clip.parent / f"{clip.stem[:60]}-{word}.mp4"
-        check_video_name(check_writable(chosen or free_name(path), clip))
+        path = chosen or clip.parent / f"{clip.stem[:60]}-{word}{(style or Style()).ending}"
+        check_video_name(check_writable(chosen or free_name(path), clip), style)
         return cls(path, may_replace=chosen is not None)
 
     def write(self, render: Callable[[Path], Path]) -> None:
@@ -48,27 +47,33 @@ class Outputs:
     video: Video | None
     data: list[Path]
     style: Style
+    masks: bool = False
+    every: int = 1
 
     @classmethod
     def plan(cls, clip: Path, video: Path | None, data: list[Path], style: Style, *inputs: Path) -> Outputs:
         """Checked before any tracking, so that a slip in a name does not waste the run."""
-        planned = Video.plan(clip, video, "tracked") if video or not data else None
+        planned = Video.plan(clip, video, "tracked", style) if video or not data else None
         for path in data:
             format_of(check_writable(path, clip, *inputs))
         return cls(planned, data, style)
 
-    def write(self, result: Result, on_progress: OnProgress | None) -> None:
+    def write(self, result: Result, on_progress: OnProgress | None) -> Result:
+        """Gives back the result as it was written."""
         style = self.style
+        if self.masks or style.needs_masks or any(format_of(path) == "masks" for path in self.data):
+            result = result.segmented(on_progress=on_progress)  # first, so that all the files agree
         for path in self.data:
-            result.save(path, **asdict(style), on_progress=on_progress)
+            result.save(path, **asdict(style), every=self.every, on_progress=on_progress)
         if self.video:
             self.video.write(partial(result.render, **asdict(style), on_progress=on_progress))
+        return result
 
     def report(self, record: Record) -> None:
         for track in record.tracks:
             print(_summary(track, len(record.frames)))
         for event in record.events:
-            if event.kind in NOTABLE:
+            if event.kind in STORY:
                 print(f"{record.time(event.frame):.1f} s: {event.caption}")
         for warning in [*record.warnings, *self._gaps_in_blur(record)]:
             print(f"warning: {warning}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """`followspot track`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ def track(
         ),
     ],
     boxes: options.Boxes = None,
+    points: options.Points = None,
     auto: Annotated[
         str | None, Option(metavar="detect|motion", help="Find targets. With no --box, it detects.")
     ] = None,
@@ -42,6 +44,8 @@ def track(
     stop: options.Stop = None,
     video: options.Video = None,
     data: options.Data = None,
+    masks: options.Masks = False,
+    every: options.Every = 1,
     out_dir: Annotated[
         Path | None, Option(metavar="DIR", help="Track a batch, on all cores, and write its files here.")
     ] = None,
@@ -97,12 +101,16 @@ def track(
             raise OptionError(
                 "a batch names its own files; leave out -o and --data, and give --look for videos"
             )
+        if points or masks:
+            raise OptionError("--point and --masks are for one clip at a time")
         run_batch(clips, out_dir, scheduler, tracking | choices)
         return
     if len(clips) > 1 or scheduler:
         raise OptionError("a batch needs --out-dir DIR")
     outputs = Outputs.plan(clips[0], video, data or [], style, *filter(None, [detections]))
+    outputs = replace(outputs, masks=masks, every=every)
+    tracking["targets"] += options.selections(clips[0], points, start)
     with progress_bar() as on_progress:
         result = tracker.track(clips[0], **tracking, on_progress=on_progress)
-        outputs.write(result, on_progress)
+        result = outputs.write(result, on_progress)
     outputs.report(result.record)

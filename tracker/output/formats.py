@@ -12,6 +12,7 @@ FORMATS = {
     "cvat": ".xml",
     "coco": ".coco.zip",
     "yolo": ".yolo.zip",
+    "masks": ".masks.zip",
 }
 WITH_PICTURES = ("coco", "yolo")
 

@@ -1,0 +1,1 @@
+"""A mask for each box of a finished record. docs/masks.md says how."""

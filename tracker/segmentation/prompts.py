@@ -1,0 +1,49 @@
+"""The object that a user's box or clicks point out, on one frame."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from tracker.boxes import Box
+from tracker.network import sam
+from tracker.results import Click, Image
+from tracker.segmentation.edges import snapped
+from tracker.segmentation.soft import SoftMask
+from tracker.segmentation.views import View
+
+WIDE_SIDE, CLOSE_SIDE = 512, 384
+ROOM = 0.1  # round a rough box, in its sides, for the parts that it missed
+LEANING = 0.6  # to the whole over a part: the expected IoU that a mask e times as large is worth
+
+
+def boxed(image: Image, box: Box) -> SoftMask:
+    view = View.round(box, image, CLOSE_SIDE)
+    return snapped(view.mask(view.ask(box), sam.CLEAR), image, CLOSE_SIDE)
+
+
+def clicked(image: Image, clicks: Sequence[Click]) -> SoftMask:
+    """It is found in the whole frame, and then outlined close up."""
+    height, width = image.shape[:2]
+    rough = _best(View.round(Box(0, 0, width, height), image, WIDE_SIDE), None, clicks).box
+    shown = reduce(Box.hull, [*map(_spot, clicks), *([rough] if rough.area else [])])
+    view = View.round(shown.padded(ROOM), image, CLOSE_SIDE)
+    return snapped(_best(view, rough if rough.area else None, clicks), image, CLOSE_SIDE)
+
+
+def _best(view: View, box: Box | None, clicks: Sequence[Click]) -> SoftMask:
+    """Of the masks that obey the most clicks, the surest, with a leaning to the whole object."""
+    answer = view.ask(box, clicks)
+
+    def merit(number: int) -> tuple[int, float]:
+        mask = view.mask(answer, number)
+        obeyed = sum((mask.over(_spot(click), (1, 1)).item() > 0) == click.is_on for click in clicks)
+        return obeyed, answer.ious[number] + LEANING * math.log1p(np.count_nonzero(mask.logits > 0))
+
+    is_vague = box is None and len(clicks) == 1
+    return view.mask(answer, max(sam.READINGS if is_vague else (sam.CLEAR, *sam.READINGS), key=merit))
+
+
+def _spot(click: Click) -> Box:
+    return Box.from_centre(click.x, click.y, 1, 1)
