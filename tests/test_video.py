@@ -7,7 +7,6 @@ import pytest
 import tracker
 from tests.clips import PEDESTRIANS, gliding, mean_iou, write_clip
 from tests.odd_clips import BEEP_AT, BOXES, HEVC, ODD, PLAIN, X264, Odd, beep_times
-from tracker.video import clip as clip_module
 from tracker.video.scrubbing import ScrubbedFile
 
 
@@ -46,7 +45,7 @@ def test_a_clip_as_people_bring_it_gives_the_plain_clips_track_and_comes_back_ri
 
 @pytest.mark.parametrize("odd", ODD, ids=lambda odd: odd.name)
 def test_any_frame_is_given_exactly_and_backwards(odd, tmp_path, monkeypatch):
-    monkeypatch.setattr(clip_module, "BACKWARD_BYTES", 1_100_000)
+    monkeypatch.setattr("tracker.video.backwards.MEMORY_BYTES", 1)
     clip = tracker.open_clip(odd.write(tmp_path))
     images = [frame.bgr() for frame in clip.frames()]
     assert len(images) == len(clip) == len(odd.kept)

@@ -11,11 +11,11 @@ import numpy as np
 from tracker.arguments import checked
 from tracker.errors import ClipError, OptionError
 from tracker.results import Image
+from tracker.video.backwards import backwards
 from tracker.video.frame import Converter, Frame, Picture
 from tracker.video.geometry import AS_STORED, Geometry
 
 LARGEST_SIDE = 8192
-BACKWARD_BYTES = 150_000_000  # of decoded frames held at once when running backwards
 DEFAULT_RATE = 30
 PAUSE_SECONDS, PAUSE_STEPS = 0.25, 5  # a frame that shows for longer than both is a pause
 
@@ -76,15 +76,10 @@ class Clip(ABC):
                 yield Frame(number, self.times[number], (self.width, self.height), picture, converter)
 
     def over(self, numbers: range) -> Generator[Frame, None, None]:
-        """The frames of a range that counts up or down. Downwards, they are decoded in bounded chunks."""
+        """The frames of a range that counts up or down."""
         if numbers.step > 0:
-            yield from self.frames(numbers.start, numbers.stop)
-            return
-        chunk = max(2, BACKWARD_BYTES // (2 * self.width * self.height))
-        for last in numbers[::chunk]:
-            frames = list(self.frames(max(numbers[-1], last - chunk + 1), last + 1))
-            while frames:
-                yield frames.pop()
+            return self.frames(numbers.start, numbers.stop)
+        return backwards(numbers[::-1], (self.width, self.height), self.frames, self._keyframe_for)
 
     @checked
     def image(self, number: int) -> Image:
@@ -95,6 +90,10 @@ class Clip(ABC):
         for frame in self.frames(number, number + 1):
             return frame.bgr()
         raise ClipError(f"frame {number} of {self.path.name} cannot be read: the clip is damaged")
+
+    def _keyframe_for(self, number: int) -> int:
+        """The frame at which decoding starts, to give this one."""
+        return number
 
     @abstractmethod
     def _decode(self, start: int) -> Generator[Picture, None, None]:

@@ -71,6 +71,9 @@ class VideoFile(Clip):
                     self._faults["flaw"] = f"{self.name} has damaged pictures, such as {self._frame(number)}"
                 yield Picture(picture.stored, picture.pixel_aspect)
 
+    def _keyframe_for(self, number: int) -> int:
+        return self._index.entries[self._index.start_for(number)]
+
     def _decoder(self, threads: int) -> AbstractContextManager[Decoder]:
         return closing(Decoder(self._reader(threads), self._index))
 
