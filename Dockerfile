@@ -1,5 +1,8 @@
 FROM python:3.11-slim
 
+# Pillow needs FriBiDi to join emoji and to shape joined scripts.
+RUN apt-get update && apt-get install -y --no-install-recommends libfribidi0 && rm -rf /var/lib/apt/lists/*
+
 # Spaces run a container as user 1000.
 RUN useradd --create-home --uid 1000 followspot && install -d -o followspot /app /data
 WORKDIR /app

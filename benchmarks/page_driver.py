@@ -158,6 +158,12 @@ class Visitor(httpx.Client):
         self.submit(kind, **request).raise_for_status()
         return self.wait()
 
+    def edit(self, kind: str, **request: object) -> httpx.Response:
+        return self.post(f"{self.project}/edits", json={"kind": kind, **request})
+
+    def summary(self) -> dict[str, Any]:
+        return self.download("summary.json").json()
+
     def download(self, name: str) -> httpx.Response:
         result = self.made()["result"]
         return self.get(f"{self.project}/made/{result}/{name}").raise_for_status()

@@ -125,6 +125,17 @@ def scrubbing(server: Server, clip: Path) -> None:
     print(f"Stop: {milliseconds(lambda: visitor.delete(f'{visitor.project}/job')):.0f} ms")
 
 
+def editing(server: Server) -> None:
+    with Visitor(server) as visitor:
+        visitor.upload(EXAMPLES["detect"].path)
+        visitor.run(classes="person")
+        for kind, request in ("delete", {"ids": [1]}), ("undo", {}):
+            began = time.perf_counter()
+            visitor.edit(kind, **request).raise_for_status()
+            tracks = len(visitor.summary()["tracks"])
+            print(f"{kind}, with {tracks} tracks: {1000 * (time.perf_counter() - began):.0f} ms")
+
+
 def whole_job(server: Server, clip: Path) -> None:
     with api_client(server, clip.parent) as client:
         spent = milliseconds(
@@ -169,6 +180,7 @@ def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], h
 def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], httpx.Response]]]) -> None:
     scrubbing(server, clip)
     whole_job(server, clip)
+    editing(server)
     after_stop(server, clip)
     examples(server)
     for title, attempt in limits:

@@ -1,6 +1,7 @@
 """Job requests and the other request bodies. Nothing from a browser is used before it has passed these."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -18,6 +19,7 @@ from tracker.methods.registry import (
     check_effort,
 )
 from tracker.output.annotations import LEGENDS
+from tracker.output.formats import FORMATS
 from tracker.recognition.class_sets import BUILT_IN, subset
 from tracker.recognition.own_classes import LONGEST_NAME
 from tracker.results import Keyframe, Target
@@ -25,6 +27,9 @@ from tracker.styles import LOOKS, Style
 
 OWN_CLASSES = "own"
 MOST_PICTURES = 200
+TABLES = ("csv", "json", "mot", "cvat")  # quick to write, so every video comes with them
+EXPORTS = ("gif", *(name for name in FORMATS if name not in TABLES))
+NO_WORKINGS = "draw a box first: the workings are those of drawn targets"
 TOKEN_PATTERN = "^[0-9a-f]{32}$"
 
 
@@ -44,6 +49,7 @@ def _class_names(text: str) -> str:
 
 Number = Annotated[int, Field(ge=0, le=10**9)]
 Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
+Ids = Annotated[tuple[Number, ...], Field(max_length=10_000)]
 Name = Annotated[str, Field(max_length=80)]
 Token = Annotated[str, Field(pattern=TOKEN_PATTERN)]
 Classes = Annotated[str, Field(max_length=1000), AfterValidator(_class_names)]
@@ -57,23 +63,53 @@ class Key(RequestBody):
     frame: Number
     box: tuple[Pixels, Pixels, Pixels, Pixels]
 
+    def keyframe(self) -> Keyframe:
+        return Keyframe(self.frame, Box(*self.box))
+
+
+Keys = Annotated[list[Key], Field(min_length=1, max_length=500)]
+
 
 class Drawn(RequestBody):
     name: Name = ""
-    keyframes: Annotated[list[Key], Field(min_length=1, max_length=500)]
+    keyframes: Keys
 
     def target(self) -> Target:
-        return Target(tuple(Keyframe(key.frame, Box(*key.box)) for key in self.keyframes), self.name)
+        return Target(tuple(key.keyframe() for key in self.keyframes), self.name)
 
 
 class Look(RequestBody):
-    name: Annotated[str, _one_of(*LOOKS)] = LOOKS[0]
+    """A `Style`, which also checks it."""
+
+    name: Annotated[str, _one_of(*LOOKS)] = Style.look
     focus: Number | None = None
-    captions: bool = True
+    captions: bool = Style.captions
+    labels: Name = Style.labels
+    aspect: Name | None = None
+    background: Name | None = None
+    cover: Name = Style.cover
+    part: Name = Style.part
+    hide: Ids = ()
+    clear: Ids = ()
+    gauges: bool = Style.gauges
+
+    @classmethod
+    def of(cls, style: Style) -> Self:
+        choices = asdict(style)
+        return cls.model_construct(name=choices.pop("look"), **choices)
 
     @property
-    def hides(self) -> bool:
-        return Style(self.name).hides
+    def choices(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"name"})
+
+    @property
+    def style(self) -> Style:
+        return Style(self.name, **self.choices)
+
+    @model_validator(mode="after")
+    def _is_a_style(self) -> Self:
+        _ = self.style  # it refuses an option that the look does not have
+        return self
 
 
 class Choices(RequestBody):
@@ -89,6 +125,7 @@ class Track(Choices):
     """With no targets and no `auto`, it detects. To compare is to track with every method.
 
     "workings" makes a video of what the method saw, and leaves the result as it is.
+    With `again` it goes on from the result: the targets are added to it, and its edits and its look stay.
     """
 
     kind: Literal["track", "compare", "workings"] = "track"
@@ -97,7 +134,13 @@ class Track(Choices):
     effort: Annotated[str, _one_of(*EFFORTS, PAPER)] = DEFAULT_EFFORT
     start: Number = 0
     stop: Number | None = None
-    look: Look = Look()
+    look: Look | None = None
+    again: bool = False
+
+    @property
+    def first_look(self) -> Look:
+        """Outlines for drawn targets. For a crowd of found ones they would be slow."""
+        return self.look or Look(name="outline" if self.targets and not self.auto else "boxes")
 
     @model_validator(mode="after")
     def _suits_its_method(self) -> Self:
@@ -105,8 +148,8 @@ class Track(Choices):
             check_effort(self.method, self.effort)
         if self.kind == "workings" and self.method not in LEGENDS:
             raise OptionError(f"only {' and '.join(LEGENDS)} have workings to show")
-        if self.kind == "workings" and not self.targets:
-            raise OptionError("draw a box first: the workings are those of drawn targets")
+        if self.kind == "workings" and not (self.targets or self.again):
+            raise OptionError(NO_WORKINGS)
         return self
 
 
@@ -129,9 +172,50 @@ class Relabel(RequestBody):
     stop: Number
 
 
-class Correct(Key):
+class Delete(RequestBody):
+    kind: Literal["delete"]
+    ids: Ids
+
+
+class Merge(RequestBody):
+    kind: Literal["merge"]
+    ids: Ids
+
+
+class Split(RequestBody):
+    kind: Literal["split"]
+    id: Number
+    frame: Number
+
+
+class Trim(RequestBody):
+    kind: Literal["trim"]
+    id: Number
+    start: Number = 0
+    stop: Number | None = None
+
+
+class Cover(RequestBody):
+    kind: Literal["cover", "uncover"]
+    box: tuple[Pixels, Pixels, Pixels, Pixels]
+    start: Number
+    stop: Number
+
+
+class Step(RequestBody):
+    kind: Literal["undo", "redo"]
+
+
+class Correct(RequestBody):
     kind: Literal["correct"]
     id: Number
+    keyframes: Keys
+
+
+class Render(RequestBody):
+    """Draw the video of a result that was edited."""
+
+    kind: Literal["render"]
 
 
 class Load(RequestBody):
@@ -141,11 +225,12 @@ class Load(RequestBody):
 
 class Export(RequestBody):
     kind: Literal["export"]
-    format: Literal["gif", "coco", "yolo"]
+    format: Annotated[str, _one_of(*EXPORTS)]
 
 
-Revision = Restyle | Rename | Relabel | Correct
-JobRequest = Annotated[Track | Revision | Load | Export, Field(discriminator="kind")]
+Edit = Restyle | Rename | Relabel | Delete | Merge | Split | Trim | Cover
+EditRequest = Annotated[Edit | Step, Field(discriminator="kind")]
+JobRequest = Annotated[Track | Restyle | Correct | Render | Load | Export, Field(discriminator="kind")]
 
 
 class OwnClass(RequestBody):

@@ -22,6 +22,8 @@ JUDGE_AFTER = 0.1  # of the time allowed; by then the pace says whether the job 
 LENIENCE = 1.5  # a job that is under way may overrun by this much
 REMEMBER_SECONDS = 3600  # how a job ended, for a phone that wakes up late
 
+BUSY = "you already have a job under way; wait for it or stop it"
+
 JobState = Literal["waiting", "running", "done", "stopped", "failed"]
 
 
@@ -144,7 +146,7 @@ class Jobs:
         self.tidy()
         active = self._active()
         if any(visitor == job.visitor or project == job.project for job in active):
-            raise BusyError("you already have a job under way; wait for it or stop it")
+            raise BusyError(BUSY)
         if len(active) >= self._limits.queue:
             raise BusyError("the queue is full; try again in a few minutes")
         job = Job(self._pool, project, visitor, request, self._limits)

@@ -11,6 +11,7 @@ from huggingface_hub import HfApi
 CHECKOUT = Path(__file__).parents[1]
 FILES = ("README.md", "LICENSE", "app.py", "requirements.txt")
 FOLDERS = ("webapp", "tracker", "models", "assets", "docs")
+DEBIAN_PACKAGES = "libfribidi0\n"  # as in the Dockerfile
 LEFT_OUT = shutil.ignore_patterns(".*", "__pycache__")
 
 
@@ -19,6 +20,7 @@ def stage(folder: Path) -> None:
     folder.mkdir(parents=True)
     for name in FILES:
         shutil.copyfile(CHECKOUT / name, folder / name)
+    (folder / "packages.txt").write_text(DEBIAN_PACKAGES, encoding="utf-8")
     for name in FOLDERS:
         shutil.copytree(CHECKOUT / name, folder / name, ignore=LEFT_OUT)
 

@@ -7,20 +7,21 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from shutil import copyfile
+from weakref import WeakValueDictionary
 
 from tracker.cores import available_cores
 from webapp.allowance import expected_bytes
-from webapp.errors import GoneError, PageError
-from webapp.job_requests import JobRequest
-from webapp.jobs import Job, Jobs
+from webapp.errors import BusyError, GoneError, PageError
+from webapp.job_requests import EditRequest, JobRequest, Step
+from webapp.jobs import BUSY, Job, Jobs
 from webapp.password import PasswordCheck
 from webapp.previews import Previews
 from webapp.settings import Settings
 from webapp.stored.example_results import ExampleResults
 from webapp.stored.links import Links
-from webapp.stored.projects import CLIP_IS_GONE, Project, remove
+from webapp.stored.projects import CLIP_IS_GONE, Project, remove, step_bytes
 from webapp.stored.quota import Quota
-from webapp.tasks import finding, reading
+from webapp.tasks import editing, finding, reading
 from webapp.workers import Pool
 
 CORES_A_JOB = 2
@@ -50,6 +51,7 @@ class AppState:
         self.password_check = PasswordCheck(settings)
         self.cancelled_calls: deque[str] = deque(maxlen=MOST_CANCELLED_CALLS)  # of the web API
         self._has_grown = asyncio.Event()
+        self._turns: WeakValueDictionary[Project, asyncio.Lock] = WeakValueDictionary()
 
     def close(self) -> None:
         for pool in (self._makers, self.detectors, self.readers, self._savers):
@@ -94,7 +96,24 @@ class AppState:
 
     async def submit(self, project: Project, visitor: str, request: JobRequest) -> Job:
         await self.quota.require(expected_bytes(project, request, self.settings))
-        return self.jobs.submit(project, visitor, request)
+        async with self._turn(project):
+            return self.jobs.submit(project, visitor, request)
+
+    async def edit(self, project: Project, request: EditRequest) -> None:
+        """At once: it does not wait for other visitors' jobs."""
+        async with self._turn(project):
+            if (job := self.jobs.latest(project)) and job.active:
+                raise BusyError(BUSY)
+            if isinstance(request, Step):
+                with project.changing_history() as history:
+                    (history.undo if request.kind == "undo" else history.redo)()
+            else:
+                await self.quota.take(step_bytes(project.result))
+                await self.detectors.call(editing.edit, project, request)
+
+    def _turn(self, project: Project) -> asyncio.Lock:
+        """Two changes to one result would each start from the same step, and one would be lost."""
+        return self._turns.setdefault(project, asyncio.Lock())
 
     async def delete(self, project: Project) -> None:
         await self.jobs.stop(project)

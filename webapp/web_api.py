@@ -12,12 +12,14 @@ from pydantic import ValidationError
 from tracker.boxes import Box
 from tracker.errors import OptionError, TrackerError
 from tracker.methods.registry import DEFAULT_CLASSES, DEFAULT_EFFORT, DEFAULT_METHOD
+from tracker.styles import Style
 from webapp import job_requests
 from webapp.errors import DiskError
 from webapp.gate import uploaded
+from webapp.job_requests import TABLES
 from webapp.routes.dependencies import TheState
 from webapp.state import AppState
-from webapp.stored.projects import FILES, TABLES, new_token
+from webapp.stored.projects import FILES, new_token
 
 HEARTBEAT_SECONDS = 1
 
@@ -48,6 +50,15 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
         stop: int | None = None,
         look: str = "boxes",
         data: str = "csv",
+        focus: int | None = None,
+        captions: bool = Style.captions,
+        labels: str = Style.labels,
+        aspect: str | None = None,
+        background: str | None = None,
+        cover: str = Style.cover,
+        part: str = Style.part,
+        hide: list[int] | None = None,
+        clear: list[int] | None = None,
     ) -> AsyncIterator[tuple[FileData, FileData]]:
         """Follow and name things in a clip. Boxes are x, y, w, h. Gives the video and the data."""
         call = LocalContext.event_id.get()
@@ -55,9 +66,18 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
             if data not in TABLES:
                 raise OptionError(f"data: choose from {', '.join(TABLES)}")
             drawn = _drawn(box, targets, start if frame is None else frame)
+            style: dict[str, object] = {
+                "name": look,
+                "focus": focus,
+                "captions": captions,
+                "labels": labels,
+                "cover": cover,
+            }
+            style |= {"aspect": aspect or None, "background": background or None, "part": part}
+            style |= {"hide": hide or (), "clear": clear or ()}
             job_request = job_requests.Track.model_validate(
                 {"targets": drawn, "auto": auto or None, "method": method, "classes": classes}
-                | {"effort": effort, "start": start, "stop": stop, "look": {"name": look}}
+                | {"effort": effort, "start": start, "stop": stop, "look": style}
             )
             # Gradio does not enforce the type hints, so `clip` may be anything.
             project = await state.project_from(uploaded(clip, state.settings.transfers), for_editing=False)
@@ -72,7 +92,8 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
                 folder = project.result.rename(state.settings.transfers / new_token())
             finally:
                 await state.delete(project)
-            yield FileData(path=str(folder / FILES["mp4"])), FileData(path=str(folder / FILES[data]))
+            video = (folder / FILES["mp4"]).with_suffix(job_request.first_look.style.ending)
+            yield FileData(path=str(video)), FileData(path=str(folder / FILES[data]))
         except ValidationError as error:
             raise gradio.Error(str(job_requests.complaint(error.errors())), print_exception=False) from None
         except OSError as error:

@@ -25,9 +25,7 @@ declare global {
   type Payload<U, M extends Method> =
     Operation<U, M> extends { requestBody?: infer Sent } ? Json<Sent> : never;
   type JobRequest = Payload<"api/projects/{project_id}/job", "POST">;
-
-  /** A target to track. One that is in the result remembers how it stands there. */
-  type Draft = Server["Drawn"] & { tracked?: Server["Drawn"] & { id: number } };
+  type EditRequest = Payload<"api/projects/{project_id}/edits", "POST">;
 
   /** The element that a selector finds. An id that the page does not have finds nothing. */
   type Found<Selector> =

@@ -111,6 +111,13 @@ class Tab:
         expect(self["#player[src]"]).not_to_have_attribute("src", last or "")
         expect(self["#result-panel"]).to_be_visible()
 
+    def revise(self, action):
+        """Do something that changes the result but makes no video, and wait for that."""
+        with self.page.expect_response(lambda answer: answer.url.endswith("summary.json")) as event:
+            action()
+        event.value.finished()
+        expect(self["#job-panel"]).to_be_hidden()
+
     def track(self):
         self.remake(self["#track"].click)
 

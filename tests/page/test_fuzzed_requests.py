@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.page_driver import Visitor, drawn
 from tests.clips import write_clip
-from tracker.output.looks import LOOKS
+from tracker.styles import LOOKS
 
 TEXT = st.text(st.characters(exclude_categories=()), max_size=90) | st.sampled_from(["/etc", "..", "\ud800"])
 JUNK = st.recursive(
@@ -23,13 +23,26 @@ LOOK = st.fixed_dictionaries({"name": st.sampled_from(LOOKS), "focus": st.none()
 KEYFRAMES = st.lists(st.fixed_dictionaries({"frame": FRAME, "box": BOX}), min_size=1, max_size=2)
 TARGETS = st.lists(st.fixed_dictionaries({"name": TEXT, "keyframes": KEYFRAMES}), min_size=1, max_size=2)
 FIELDS = {
-    "track": {"targets": TARGETS, "classes": st.sampled_from(["none", "own", "cat,dog"]), "look": LOOK},
+    "track": {
+        "targets": TARGETS,
+        "again": st.booleans(),
+        "classes": st.sampled_from(["none", "own", "cat,dog"]),
+        "look": LOOK,
+    },
     "restyle": {"look": LOOK},
     "rename": {"id": ID, "name": TEXT},
     "relabel": {"id": ID, "label": TEXT, "start": FRAME, "stop": FRAME},
-    "correct": {"id": ID, "frame": FRAME, "box": BOX},
+    "correct": {"id": ID, "keyframes": KEYFRAMES},
+    "delete": {"ids": st.lists(ID, max_size=2)},
+    "merge": {"ids": st.lists(ID, max_size=2)},
+    "split": {"id": ID, "frame": FRAME},
+    "trim": {"id": ID, "start": FRAME, "stop": FRAME},
+    "cover": {"box": BOX, "start": FRAME, "stop": FRAME},
+    "undo": {},
+    "render": {},
     "load": {"attachment": st.just("0" * 32)},
 }
+JOBS = ("track", "restyle", "correct", "load", "render")
 REQUESTS = st.one_of(
     [st.fixed_dictionaries({"kind": st.just(kind), **rest}) for kind, rest in FIELDS.items()]
 )
@@ -65,7 +78,8 @@ def saved(fuzzer):
 
 def check(visitor, request):
     headers = {"content-type": "application/json"}
-    answer = visitor.post(f"{visitor.project}/job", content=json.dumps(request), headers=headers)
+    route = "job" if request["kind"] in JOBS else "edits"
+    answer = visitor.post(f"{visitor.project}/{route}", content=json.dumps(request), headers=headers)
     assert answer.status_code in (200, 400, 413)
     error = visitor.wait()["error"] if answer.is_success else answer.json()["detail"]
     assert error is None or not any(words in error for words in ("on the server", "crashed", "/projects/"))

@@ -26,9 +26,10 @@ def test_a_drawn_box_comes_back_followed_and_named(tab, walk):
     assert box_in(last).iou(WALKER_ON_15) > 0.5
     video, name = tab.download("Download")
     assert name == "walk-tracked.mp4"
-    left, middle = round(box_in(last).x), round(box_in(last).centre[1])
-    blue, _, red = open_clip(video).image(15)[middle, left - 3 : left + 4].astype(int).T
-    assert (red - blue).max() > 60  # the yellow outline, on a grey road
+    expect(tab["#looks [aria-pressed=true]"]).to_have_text("Outline")
+    left, top, right, bottom = map(round, box_in(last).corners)
+    blue, _, red = open_clip(video).image(15)[top:bottom, left:right].astype(int).T
+    assert (red - blue > 60).mean() > 0.05  # the yellow outline, on a grey road
 
 
 def test_with_no_box_it_finds_the_chosen_class_itself(tab, walk):

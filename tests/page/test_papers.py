@@ -44,7 +44,7 @@ def test_the_paper_preset_is_offered_only_where_there_is_a_paper(open_tab, walk)
     tab.track()
     assert '"effort":"paper"' in tab.download("JSON")[0].read_text().replace(" ", "")
 
-    tab.press("Targets")
+    tab.press("Tracking")
     tab["#method"].select_option("hybrid")
     expect(tab["#effort button"]).to_have_text(["Fast", "Balanced", "Best"])
     expect(tab["#effort [aria-pressed=true]"]).to_have_text("Balanced")

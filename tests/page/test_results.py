@@ -32,28 +32,27 @@ def test_a_track_is_renamed_relabelled_and_redrawn(tracked):
 
     tab["#tracks .head"].click()
     tab["#tracks [aria-label=Name]"].fill(MARKUP)
-    tab.remake(lambda: tab.press("Rename"))
+    tab.revise(lambda: tab.press("Rename"))
     expect(tab["#tracks strong"]).to_have_text(MARKUP)
 
     tab["#tracks [aria-label=Label]"].fill("=runner")
     tab["#tracks [aria-label='From frame']"].fill("12")
-    tab.remake(lambda: tab.press("Relabel"))
+    tab.revise(lambda: tab.press("Relabel"))
     expect(tab["#events li"]).to_have_text([f"0:01.2{MARKUP} is now =runner"])
     tab.press("0:01.2")
     expect(tab["#frame"]).to_have_value("12")
 
     van = Box(648, 42, 76, 58)
     tab.press("Redraw the box")
-    tab.go_to(15)
-    tab.draw(van)
-    tab.remake(lambda: tab.press("Track again"))
+    for frame in (15, 2):
+        tab.go_to(frame)
+        tab.draw(van)
+    tab.revise(lambda: tab.press("Track again"))
     rows = tab.rows()
-    assert box_in(rows[15]).iou(van) > 0.8
+    assert min(box_in(rows[frame]).iou(van) for frame in (2, 15)) > 0.8
     assert box_in(rows[0]).iou(WALKER) > 0.8
     assert [row["label"] for row in rows[11:13]] == ["person", "'=runner"]
     assert {row["name"] for row in rows} == {MARKUP}
-    tab.press("Targets")
-    expect(tab["#targets .note"]).to_have_text("Drawn at 0:00.0, 0:01.5")
 
 
 def test_looks_and_downloads_need_no_more_tracking(tracked, walk):
@@ -71,12 +70,12 @@ def test_looks_and_downloads_need_no_more_tracking(tracked, walk):
             assert sum(entry.endswith(".jpg") for entry in archive.namelist()) == 16
 
 
-def test_a_saved_result_opens_again_and_blur_shows_where_it_was_lost(tab, visitor, walk):
+def test_a_saved_result_opens_again_and_its_blur_is_checked_before_a_download(tab, visitor, walk):
     visitor.upload(walk)
     visitor.run(targets=[drawn(WALKER, name="Ada")])
     saved = visitor.download("tracks.json").json()
     for seen in saved["result"]["tracks"][0]["observations"][8:12]:
-        seen.update(box=None, state="lost")
+        seen.update(box=None, state="lost", mask=None)
 
     def choose(content):
         tab["#result-file"].set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": content})
@@ -88,9 +87,17 @@ def test_a_saved_result_opens_again_and_blur_shows_where_it_was_lost(tab, visito
     expect(tab["#tracks .head"]).to_have_text("Adaperson · seen for 1.2 s")
     expect(tab["#lanes .lost"]).to_have_count(1)
     tab.remake(lambda: tab.press("Blur"))
-    expect(tab["#warnings"]).to_contain_text("Ada was lost")
-    tab.press("8–11")  # noqa: RUF001
-    expect(tab["#frame"]).to_have_value("8")
+    tab.press("Download")
+    expect(tab["#doubt-words"]).to_contain_text("Ada was lost, on frames 8")
+    expect(tab["#frame"]).to_have_value("9")
+    sign = Box(400, 170, 70, 70)
+    tab.revise(lambda: tab.draw(sign))
+    expect(tab["#tracked .cover"]).to_be_visible()
+
+    def detail(clip):
+        return np.abs(np.diff(open_clip(clip).image(9)[180:230, 410:460].astype(int), axis=1)).mean()
+
+    assert detail(tab.download("Download now")[0]) < 0.4 * detail(walk)
 
 
 def test_the_zips_and_the_table_are_blurred_as_the_video_is(visitor, walk):

@@ -102,7 +102,9 @@ def test_a_link_lasts_a_week(server, visitor, walk):
 def test_a_link_made_under_blur_names_only_the_target_that_is_left_clear(visitor, walk):
     targets = [drawn(WALKER, name="Ada Hidden"), drawn((650, 42, 76, 58), name="Plain van")]
     link = make_link(visitor, walk, targets=targets, look={"name": "blur", "focus": 2})
-    visitor.run("relabel", id=1, label="runner", start=1, stop=2)  # an event, whose caption has the name
+    visitor.edit("relabel", id=1, label="runner", start=1, stop=2)  # an event, whose caption has the name
+    assert "update its video" in visitor.post(f"{visitor.project}/links").json()["detail"]
+    visitor.run("render")
     for link_id in (link["id"], visitor.post(f"{visitor.project}/links").json()["id"]):
         content = all_that_is_shared(visitor, link_id)
         assert b"Ada Hidden" not in content

@@ -25,7 +25,7 @@ def test_an_example_plays_in_one_click_and_then_from_its_kept_result_without_edi
     first.remake(first["[data-example=cockatoo]"].click)
     first["#tracks .head"].click()
     first["#tracks [aria-label=Name]"].fill("Private")
-    first.remake(lambda: first.press("Rename"))
+    first.revise(lambda: first.press("Rename"))
 
     second.remake(second["[data-example=cockatoo]"].click)
     second.expect_playing("#player")
@@ -36,7 +36,7 @@ def test_an_example_plays_in_one_click_and_then_from_its_kept_result_without_edi
     expect(second["#made-earlier"]).to_be_hidden()
 
     assert visitor.open_example("cockatoo")["made_earlier"]
-    assert visitor.download("summary.json").json()["look"]["name"] == "boxes"
+    assert visitor.download("summary.json").json()["look"]["name"] == "outline"
 
 
 def test_an_example_with_a_visitors_own_classes_is_not_kept(server, visitor):

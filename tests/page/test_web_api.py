@@ -9,6 +9,7 @@ import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 
+import tracker
 from benchmarks.page_driver import api_client, until
 from tests.clips import BOTTLE, WALKER, mean_iou
 from tests.odd_clips import BOXES, ODD
@@ -61,6 +62,14 @@ def submit_long_call(client):
     return client.submit(handle_file(BOTTLE), targets=targets, effort="best", api_name="/track")
 
 
+def test_a_look_takes_its_options(client, walk):
+    call = {"box": WALKER, "stop": 2, "data": "json", "api_name": "/track"}
+    _, data = client.predict(handle_file(walk), look="blur", cover="solid", part="face", **call)
+    style = tracker.load(data).record.style
+    assert (style.look, style.cover, style.part) == ("blur", "solid", "face")
+    assert client.predict(handle_file(walk), look="cutout", **call)[0].endswith(".webm")
+
+
 def stored(server):
     return {*server.data.glob("projects/*"), *server.data.glob("transfers/*/video.mp4")}
 
@@ -101,6 +110,7 @@ def test_a_call_that_is_cancelled_during_its_upload_ends_its_job(client, server,
         ({"box": "1,2,3"}, "four numbers"),
         ({"box": [9000, 0, 5, 5]}, "outside"),
         ({"box": WALKER, "frame": 99}, "frame 99"),
+        ({"look": "boxes", "aspect": "1:1"}, "aspect goes with the look crop"),
         ({"targets": 7}, "list of boxes"),
         ({"method": "os"}, "choose from"),
         ({"classes": str(BOTTLE.parent)}, "unknown class"),

@@ -5,12 +5,13 @@ import pathlib
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Body, Path
 from fastapi.responses import FileResponse
 
 from webapp.errors import GoneError
+from webapp.job_requests import EditRequest
 from webapp.routes.dependencies import Id, TheProject, TheState, Visitor, file_response
-from webapp.stored.projects import FILES, MADE_EARLIER, SUMMARY, Project
+from webapp.stored.projects import FILES, MADE_EARLIER, SUMMARY, Project, is_rendered
 from webapp.stored.summary import Speeds, Summary, Workings
 
 router = APIRouter(prefix="/api/projects/{project_id}")
@@ -25,16 +26,26 @@ class Made:
     workings: str | None
     formats: list[str]  # those of the result that are ready
     made_earlier: float | None  # when, if the result is a copy of an example's earlier run
+    can_undo: bool
+    can_redo: bool
 
 
 @router.get("/made")
 async def made(state: TheState, project: TheProject) -> Made:
     state.jobs.acknowledge(project)  # a page asks this once it has seen a job end
     result = project.latest("result")
-    ready = [name for name, file in FILES.items() if result and (result / file).exists()]
+    files = FILES if result and is_rendered(result) else {"json": FILES["json"]}
+    ready = [name for name, file in files.items() if result and (result / file).exists()]
     earlier = float(note.read_text()) if result and (note := result / MADE_EARLIER).exists() else None
     comparison, workings = project.latest("comparison"), project.latest("workings")
-    return Made(_name(result), _name(comparison), _name(workings), ready, earlier)
+    history = project.history()
+    names = _name(result), _name(comparison), _name(workings)
+    return Made(*names, ready, earlier, history.can_undo, bool(history.undone))
+
+
+@router.post("/edits")
+async def edit(state: TheState, project: TheProject, request: Annotated[EditRequest, Body()]) -> None:
+    await state.edit(project, request)
 
 
 def _name(folder: pathlib.Path | None) -> str | None:

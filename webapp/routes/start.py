@@ -18,7 +18,7 @@ from webapp import examples
 from webapp.class_groups import GROUPS, SYNONYMS
 from webapp.errors import GoneError
 from webapp.examples import EXAMPLES, Example
-from webapp.job_requests import Track
+from webapp.job_requests import EXPORTS, TABLES, Track
 from webapp.routes.dependencies import TheProject, TheState, Visitor, save_body
 from webapp.settings import Limits
 from webapp.stored import own_classes
@@ -40,6 +40,8 @@ class Setup(BaseModel):
     class_groups: dict[str, tuple[str, ...]] = GROUPS
     class_synonyms: dict[str, str] = SYNONYMS
     colours: list[str] = [hex_colour_of(number + 1) for number in range(len(TARGET_COLOURS))]
+    exports: tuple[str, ...] = EXPORTS
+    tables: tuple[str, ...] = TABLES
     files: dict[str, str] = FILES
     picture_suffixes: list[str] = sorted(SUFFIXES)
     examples: dict[str, Example] = EXAMPLES
@@ -69,6 +71,8 @@ async def reopen(state: TheState, project: TheProject) -> Opened:
     """For a tab that takes over another tab's clip."""
     job = state.jobs.latest(project)
     request = job.request if job and isinstance(job.request, Track) else None
+    if job and request and request.kind == "track" and not (job.active or job.error):
+        request = request.model_copy(update={"targets": []})  # they are in the result now
     return Opened(project.id, project.facts(), own_classes.counts(project), request)
 
 

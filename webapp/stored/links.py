@@ -12,12 +12,13 @@ from pydantic import BaseModel, ValidationError, computed_field
 
 from tracker.files import whole_file
 from webapp.errors import GoneError, LimitError
+from webapp.job_requests import TABLES
 from webapp.settings import MB, Settings
-from webapp.stored.projects import FILES, FOR_LINKS, TABLES, Project, new_token, remove
+from webapp.stored.projects import FILES, FOR_LINKS, VIDEOS, Project, new_token, remove
 from webapp.stored.summary import Summary
 from webapp.stored.sweeping import Entry, sweep
 
-SHARED_FORMATS = ("mp4", "gif", *TABLES)  # the zips hold the whole frames, at full size
+SHARED_FORMATS = (*VIDEOS, "gif", *TABLES)  # the zips hold the whole frames, at full size
 RECORD = "link.json"
 DAY = 86_400
 
@@ -54,7 +55,7 @@ class Links:
         self._making = threading.Lock()
 
     def make(self, project: Project, visitor: str) -> Link:
-        result = project.result
+        result = project.rendered
         files = {name: result / FILES[name] for name in SHARED_FORMATS if (result / FILES[name]).exists()}
         files["json"] = result / FOR_LINKS / FILES["json"]
         summary = Summary.read(result / FOR_LINKS)

@@ -16,15 +16,19 @@ from pydantic import BaseModel
 
 from tracker.output.formats import FORMATS
 from webapp.errors import GoneError, PageError
+from webapp.stored.history import History
 
 Made = Literal["result", "comparison", "workings"]
 
 # The files of a result, by format.
-FILES = {"mp4": "video.mp4", "gif": "video.gif"} | {name: f"tracks{end}" for name, end in FORMATS.items()}
-TABLES = ("csv", "json", "mot", "cvat")  # quick to write, so every result comes with them
+VIDEOS = ("mp4", "webm")  # a result has one of them, as its look needs
+FILES = {name: f"video.{name}" for name in (*VIDEOS, "gif")}
+FILES |= {name: f"tracks{end}" for name, end in FORMATS.items()}
 SUMMARY = "summary.json"
+STEP = (FILES["json"], SUMMARY)  # all that a result holds until its video is drawn
 FOR_LINKS = "for-links"  # in a result: its JSON and summary, without what its video does not show
 MADE_EARLIER = "made-earlier"  # in a copy of an example's kept result: when that was made
+HISTORY = "history.json"
 FACTS = "facts.json"  # a project exists for as long as this does
 
 CLIP_IS_GONE = "this clip has expired or was deleted; open it again"
@@ -109,7 +113,17 @@ class Project:
             remove(folder)
 
     def latest(self, made: Made) -> Path | None:
+        if made == "result":
+            return self.folder / done[-1] if (done := self.history().done) else None
         return max(self.folder.glob(f"{made}-*"), default=None)
+
+    def history(self) -> History:
+        return History.read(self.folder / HISTORY)
+
+    @contextmanager
+    def changing_history(self) -> Iterator[History]:
+        yield (history := self.history())
+        history.write(self.folder / HISTORY)
 
     @property
     def result(self) -> Path:
@@ -118,23 +132,54 @@ class Project:
         return folder
 
     @property
+    def rendered(self) -> Path:
+        """The result, if it has its video."""
+        if not is_rendered(result := self.result):
+            raise PageError("the result was edited; update its video first")
+        return result
+
+    @property
     def scratch(self) -> Path:
         return self.folder / "scratch"
 
     @contextmanager
-    def replacing(self, made: Made) -> Iterator[Path]:
+    def replacing(self, made: Made, *, amends: bool = False) -> Iterator[Path]:
         """A folder that takes the last one's place only if the block ends well.
 
         Each has a higher number. So a browser never plays a stale video from its cache, and an older
         folder that cannot be removed yet does no harm.
+
+        A result is a step to undo, unless it `amends` the last one.
         """
         self.scratch.mkdir(exist_ok=True)
         yield self.scratch
         older = sorted(self.folder.glob(f"{made}-*"))
         number = int(older[-1].name.removeprefix(f"{made}-"), 16) + 1 if older else 1
-        self.scratch.rename(self.folder / f"{made}-{number:032x}")
+        newest = self.scratch.rename(self.folder / f"{made}-{number:032x}")
+        steps = self._add_step(newest.name, older, amends) if made == "result" else []
         for folder in older:
-            remove(folder)
+            if folder.name not in steps:
+                remove(folder)
+            elif is_rendered(newest):  # only one step keeps its video
+                for path in sorted(set(folder.iterdir()) - {folder / name for name in STEP}):
+                    remove(path)
+
+    def _add_step(self, name: str, older: list[Path], amends: bool) -> list[str]:
+        """Gives the steps that are kept."""
+        with self.changing_history() as history:
+            if amends:
+                history.done[-1] = name
+            else:
+                history.add(name, {folder.name: step_bytes(folder) for folder in older})
+        return history.done + history.undone
+
+
+def is_rendered(result: Path) -> bool:
+    return (result / FOR_LINKS).exists()
+
+
+def step_bytes(result: Path) -> int:
+    return sum(path.stat().st_size for name in STEP if (path := result / name).exists())
 
 
 def new_token() -> str:

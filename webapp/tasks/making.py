@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import tracker
-from tracker.results import OnProgress
+from tracker.editing.carrying import drawn_tracks
+from tracker.errors import OptionError
+from tracker.methods.recipe import saved_classes
+from tracker.recognition.class_sets import ClassSet
+from tracker.results import OnProgress, Record, Target
 from webapp import job_requests
 from webapp.allowance import check_span
 from webapp.errors import LimitError
 from webapp.settings import Limits
 from webapp.stored.example_results import keep_if_example
-from webapp.stored.projects import FILES, FOR_LINKS, SUMMARY, TABLES, Project
-from webapp.stored.summary import Speeds, Summary, Workings
+from webapp.stored.projects import FILES, FOR_LINKS, SUMMARY, Project
+from webapp.stored.summary import Speeds, Workings
+from webapp.tasks.editing import styled, write_step
 from webapp.tasks.finding import class_set
 from webapp.tasks.reporting import Reporter
 from webapp.workers import Send
@@ -26,6 +30,8 @@ MOST_LOADED_TRACKS = 300
 def carry_out(project: Project, request: job_requests.JobRequest, limits: Limits, send: Send) -> None:
     maker = Maker(project, limits, Reporter(send))
     match request:
+        case job_requests.Track(kind="track", again=True):
+            maker.track_again(request)
         case job_requests.Track(kind="track"):
             maker.track(request)
         case job_requests.Track(kind="compare"):
@@ -36,8 +42,12 @@ def carry_out(project: Project, request: job_requests.JobRequest, limits: Limits
             maker.load(request)
         case job_requests.Export():
             maker.export(request)
-        case _ if isinstance(request, job_requests.Revision):
-            maker.revise(request)
+        case job_requests.Correct():
+            maker.correct(request)
+        case job_requests.Restyle():
+            maker.publish(styled(maker.current(), request.look))
+        case job_requests.Render():
+            maker.publish(maker.current(), amends=True)
 
 
 @dataclass(frozen=True)
@@ -47,68 +57,96 @@ class Maker:
     on_progress: OnProgress
 
     def track(self, request: job_requests.Track) -> None:
-        result = tracker.track(self.project.clip, method=request.method, **self._options(request))
-        self._publish(result, request.look, len(request.targets))
+        look, clip = request.first_look, self.project.clip
+        targets, options = self._targets(request), self._options(request)
+        result = tracker.track(clip, targets=targets, method=request.method, look=look.name, **options)
+        self.publish(styled(result, look))
         keep_if_example(self.project, request)
 
+    def track_again(self, request: job_requests.Track) -> None:
+        """New targets alone leave the other tracks as they are."""
+        result, options = self.current(), self._options(request)
+        span = self.project.facts().frames[request.start : request.stop]
+        options["stop"] = span.stop  # None would keep the result's
+        if not (request.targets and _is_tracked_as(result.record, request, span, options["classes"])):
+            result = result.retracked(method=request.method, **options)
+        if request.targets:
+            result = result.added(*(one.target() for one in request.targets), on_progress=self.on_progress)
+        self.publish(result)
+
     def compare(self, request: job_requests.Track) -> None:
-        comparison = tracker.compare(self.project.clip, **self._options(request))
+        targets = self._targets(request)
+        comparison = tracker.compare(self.project.clip, targets=targets, **self._options(request))
         with self.project.replacing("comparison") as folder:
             comparison.render(folder / FILES["mp4"], on_progress=self.on_progress)
             (folder / SUMMARY).write_text(Speeds(speeds=comparison.speeds).model_dump_json())
 
     def show_workings(self, request: job_requests.Track) -> None:
         """A video of its own, since a result does not keep the workings once it is saved."""
-        options = self._options(request.model_copy(update={"auto": None}))
-        result = tracker.track(self.project.clip, method=request.method, settings={"inside": True}, **options)
+        if not (targets := self._targets(request)):
+            raise OptionError(job_requests.NO_WORKINGS)
+        options: dict[str, Any] = self._options(request) | {"auto": None, "settings": {"inside": True}}
+        result = tracker.track(self.project.clip, targets=targets, method=request.method, **options)
         with self.project.replacing("workings") as folder:
-            self._render(result, job_requests.Look(captions=False), FILES["mp4"], self.limits.result_lines)
+            self._render(result.styled(captions=False), folder / FILES["mp4"])
             (folder / SUMMARY).write_text(Workings(method=request.method).model_dump_json())
 
-    def revise(self, request: job_requests.Revision) -> None:
-        result, summary = self._current()
-        match request:
-            case job_requests.Rename():
-                result = result.renamed(request.id, request.name)
-            case job_requests.Relabel():
-                result = result.relabelled(request.id, request.label, request.start, request.stop)
-            case job_requests.Correct():
-                result = result.corrected(
-                    request.id, request.frame, request.box, on_progress=self.on_progress
-                )
-        self._publish(
-            result, request.look if isinstance(request, job_requests.Restyle) else summary.look, summary.drawn
-        )
+    def correct(self, request: job_requests.Correct) -> None:
+        keyframes = {request.id: [key.keyframe() for key in request.keyframes]}
+        result = self.current().redrawn(keyframes, on_progress=self.on_progress)
+        with self.project.replacing("result") as folder:
+            write_step(replace(result, clip=None), folder)  # with its clip, saving might track again
 
     def load(self, request: job_requests.Load) -> None:
         try:
             result = tracker.load(self.project.attachment(request.attachment), self.project.clip)
         finally:
             self.project.drop_attachments()
-        check_span(self.project.facts(), result.record.frames, self.limits)
-        if len(result.tracks) > MOST_LOADED_TRACKS:
+        record = result.record
+        check_span(self.project.facts(), record.frames, self.limits)
+        if len(record.tracks) > MOST_LOADED_TRACKS:
             raise LimitError(
                 f"this result has over {MOST_LOADED_TRACKS} targets; use the command line for it"
             )
+        classes = saved_classes(record)
+        finding = record.finding and replace(record.finding, most_targets=self.limits.found_targets)
         # The saved name and warnings say what the clip was called, which a shared link must not.
-        record = replace(result.record, clip_name=self.project.clip.name, warnings=())
-        self._publish(
-            replace(result, record=record), job_requests.Look(), min(len(record.tracks), self.limits.targets)
-        )
+        record = replace(record, clip_name=self.project.clip.name, warnings=(), finding=finding)
+        self.publish(replace(result, record=record))
+        if classes.pictures:
+            self.project.example_note.unlink(missing_ok=True)  # no other visitor may get these classes
+            tracker.save_classes(classes, self.project.classes)
 
     def export(self, request: job_requests.Export) -> None:
-        result, summary = self._current()
+        result, name = self.current(), FILES[request.format]
+        folder = self.project.rendered
         self.project.scratch.mkdir(exist_ok=True)
-        path = self.project.scratch / FILES[request.format]
+        path = self.project.scratch / name
         if request.format == "gif":
-            self._render(result, summary.look, path.name, lines=None)
+            result.render(path, on_progress=self.on_progress)
         else:
-            result.save(path, look=summary.look.name, focus=summary.look.focus, on_progress=self.on_progress)
-        path.replace(self.project.result / path.name)
+            result.save(path, on_progress=self.on_progress)
+        path.replace(folder / name)
+
+    def current(self) -> tracker.Result:
+        return tracker.load(self.project.result / FILES["json"], self.project.clip)
+
+    def publish(self, result: tracker.Result, *, amends: bool = False) -> None:
+        """With its video and tables. What its look needs is made here and stored, so it is made once."""
+        result = result.thorough(on_progress=self.on_progress)
+        with self.project.replacing("result", amends=amends) as folder:
+            self._render(result, (folder / FILES["mp4"]).with_suffix(result.record.style.ending))
+            write_step(result, folder)
+            write_step(_for_links(result), folder / FOR_LINKS)
+            for table in set(job_requests.TABLES) - {"json"}:
+                result.save(folder / FILES[table])
+
+    def _targets(self, request: job_requests.Track) -> list[Target]:
+        earlier = drawn_tracks(self.current().record) if request.again else []
+        return [*(track.target for track in earlier), *(drawn.target() for drawn in request.targets)]
 
     def _options(self, request: job_requests.Track) -> dict[str, Any]:
         return {
-            "targets": [drawn.target() for drawn in request.targets],
             "auto": request.auto,
             "classes": class_set(self.project, request.classes),
             "effort": request.effort,
@@ -118,37 +156,24 @@ class Maker:
             "on_progress": self.on_progress,
         }
 
-    def _current(self) -> tuple[tracker.Result, Summary]:
-        folder = self.project.result
-        return tracker.load(folder / FILES["json"], self.project.clip), Summary.read(folder)
-
-    def _publish(self, result: tracker.Result, look: job_requests.Look, drawn: int) -> None:
-        with self.project.replacing("result") as folder:
-            self._render(result, look, FILES["mp4"], self.limits.result_lines)
-            _write_data(result, TABLES, look, drawn, folder)
-            _write_data(_for_links(result, look), ["json"], look, drawn, folder / FOR_LINKS)
-
-    def _render(self, result: tracker.Result, look: job_requests.Look, name: str, lines: int | None) -> None:
-        result.render(
-            self.project.scratch / name,
-            look.name,
-            focus=look.focus,
-            captions=look.captions,
-            lines=lines,
-            on_progress=self.on_progress,
-        )
+    def _render(self, result: tracker.Result, path: Path) -> None:
+        result.render(path, lines=self.limits.result_lines, on_progress=self.on_progress)
 
 
-def _for_links(result: tracker.Result, look: job_requests.Look) -> tracker.Result:
-    """Without the names of blurred targets, or the thumbnails of the upload by which a result knows it."""
-    shown = result.anonymised(look.focus) if look.hides else result
-    return replace(shown, record=replace(shown.record, fingerprint=()))
+def _is_tracked_as(record: Record, request: job_requests.Track, span: range, classes: ClassSet) -> bool:
+    def contents(one: ClassSet) -> object:
+        return {
+            label: [crop.tobytes() for crop in crops] for label, crops in one.pictures.items()
+        } or one.name
+
+    return (
+        (record.method, record.effort, record.frames) == (request.method, request.effort, span)
+        and request.auto in (None, record.finding and record.finding.auto)
+        and contents(saved_classes(record)) == contents(classes)
+    )
 
 
-def _write_data(
-    result: tracker.Result, tables: Iterable[str], look: job_requests.Look, drawn: int, folder: Path
-) -> None:
-    folder.mkdir(exist_ok=True)
-    for table in tables:
-        result.save(folder / FILES[table], look=look.name, focus=look.focus)
-    (folder / SUMMARY).write_text(Summary.of(result.record, look, drawn).model_dump_json(), encoding="utf-8")
+def _for_links(result: tracker.Result) -> tracker.Result:
+    """Without the names of blurred targets, or any picture: thumbnails would show what a look leaves out."""
+    shown = result.anonymised() if result.record.style.hides else result
+    return replace(shown, record=replace(shown.record, fingerprint=(), own_classes=b""))

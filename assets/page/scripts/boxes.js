@@ -5,14 +5,16 @@ import {
   addTarget,
   detections,
   findObjects,
+  idAt,
   inside,
   removeTarget,
   setBox,
   takeDetection,
 } from "./drafting.js";
 import { attempt, tell } from "./notices.js";
-import { placeBox } from "./pictures.js";
-import { colourOf, state, update, watchClip } from "./store.js";
+import { placeBox, pointOf, smallestAt } from "./pictures.js";
+import { addCover } from "./review.js";
+import { checksBlur, colourOf, state, trackOf, update, watchClip } from "./store.js";
 
 const HANDLES = ["nw", "n", "ne", "e", "se", "s", "sw", "w"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -23,7 +25,7 @@ const [offered, drawn] = [el("div"), el("div")];
 const sketch = el("div", { className: "box", hidden: true });
 overlay.append(offered, drawn, sketch);
 
-const fixedTrack = () => state.summary.tracks.find((track) => track.id === state.opened);
+const fixedTrack = () => trackOf(state.opened);
 
 /**
  * The boxes on the frame that is shown, each with the way to change it.
@@ -33,26 +35,32 @@ function editable() {
   const frame = state.shown;
   if (state.view === "fix") {
     const { boxes, start, colour, title } = fixedTrack();
-    const box = state.fix?.frame === frame ? state.fix.box : boxes[frame - start];
+    const box = state.fixes.find((key) => key.frame === frame)?.box ?? boxes[frame - start];
     return box ? [{ box, colour, title, selected: true, change: setFix }] : [];
   }
+  if (state.view !== "edit") return [];
   return state.targets.flatMap(({ name, keyframes }, place) => {
     const key = keyframes.find((one) => one.frame === frame);
     const change = (box) => setBox(place, frame, box);
     const look = {
-      colour: colourOf(place + 1),
-      title: name || `${place + 1}`,
+      colour: colourOf(idAt(place)),
+      title: name || `${idAt(place)}`,
       selected: place === state.selected,
     };
     return key ? [{ box: key.box, place, change, ...look }] : [];
   });
 }
 
-const setFix = (box) => update({ fix: { frame: state.shown, box: inside(box) } });
+function setFix(box) {
+  const others = state.fixes.filter(({ frame }) => frame !== state.shown);
+  update({ fixes: [...others, { frame: state.shown, box: inside(box) }].sort((a, b) => a.frame - b.frame) });
+}
 
-function pointOf({ clientX, clientY }) {
-  const { left, top, width, height } = overlay.getBoundingClientRect();
-  return [((clientX - left) / width) * state.clip.width, ((clientY - top) / height) * state.clip.height];
+/** The colour of a new box in this view, and what becomes of it. */
+function pen() {
+  if (state.view === "fix") return { colour: fixedTrack().colour, use: setFix };
+  if (checksBlur()) return { colour: "#fff", use: addCover };
+  return { colour: colourOf(idAt(state.targets.length)), use: addTarget };
 }
 
 /** A box with the edges that a handle names moved; with no handle, all four. */
@@ -73,18 +81,17 @@ function reshape(press, item, handle) {
 
 function draw(press) {
   const [x, y] = pointOf(press);
-  const fixing = state.view === "fix";
+  const { colour, use } = pen();
   const boxTo = (event) => inside([x, y, pointOf(event)[0] - x, pointOf(event)[1] - y]);
   const isClick = (event) => Math.hypot(event.x - press.x, event.y - press.y) < SHORTEST_DRAG;
   const move = (event) => {
     sketch.hidden = isClick(event);
-    placeBox(sketch, boxTo(event), fixing ? fixedTrack().colour : colourOf(state.targets.length + 1));
+    placeBox(sketch, boxTo(event), colour);
   };
   const release = attempt(async (event) => {
     sketch.hidden = true;
-    if (isClick(event)) return fixing || pickAt(x, y);
-    if (fixing) setFix(boxTo(event));
-    else addTarget(boxTo(event));
+    if (isClick(event)) return state.view === "edit" && pickAt(x, y);
+    await use(boxTo(event));
     focusSelected();
   });
   drag(overlay, press, move, release, () => (sketch.hidden = true));
@@ -95,18 +102,17 @@ async function pickAt(x, y) {
   update({ selected: null });
   if (state.looking) return;
   if (!detections()) await findObjects();
-  const under = (detections() ?? []).filter(
-    ({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h,
-  );
-  if (!under.length) return tell("no object that it knows is there; drag a box round what you want");
-  takeDetection(under.reduce((a, b) => (a.box[2] * a.box[3] <= b.box[2] * b.box[3] ? a : b)));
+  const under = smallestAt(detections() ?? [], x, y);
+  if (!under) return tell("no object that it knows is there; drag a box round what you want");
+  takeDetection(under);
 }
 
 export const focusSelected = () => $(".selected", drawn)?.focus({ preventScroll: true });
 
 overlay.onpointerdown = (press) => {
-  if (press.button || state.shown === null) return;
-  update({ frame: state.shown, playing: false });
+  const frame = checksBlur() ? state.frame : state.shown;
+  if (press.button || frame === null) return;
+  update({ frame, playing: false });
   const item = editable()[[...drawn.children].indexOf(closest(press, ".box"))];
   if (item) reshape(press, item, closest(press, "[data-handle]")?.dataset.handle);
   else draw(press);
@@ -138,7 +144,7 @@ function emptyBox(at) {
   );
 }
 
-watchClip(["view", "shown", "targets", "selected", "fix"], () => {
+watchClip(["view", "shown", "targets", "selected", "fixes", "afresh"], () => {
   const items = editable();
   const areas = items.map(({ box }) => box[2] * box[3]);
   keepChildren(drawn, items, emptyBox, (element, { box, colour, title, selected }, at) => {

@@ -1,11 +1,13 @@
 // The result in each format. The slow ones are made when they are asked for.
 
-import { $, closest, el } from "./dom.js";
+import { $, el } from "./dom.js";
+import { editsDone, render } from "./edits.js";
 import { run } from "./job.js";
-import { attempt, report } from "./notices.js";
-import { downloadName } from "./project.js";
-import { ask, inProject, madeUrl } from "./server.js";
-import { state, watchClip } from "./store.js";
+import { attempt } from "./notices.js";
+import { downloadName, fetchMade } from "./project.js";
+import { whenChecked } from "./review.js";
+import { madeUrl } from "./server.js";
+import { state, watch } from "./store.js";
 
 const USES = {
   gif: "A small looping picture, without sound",
@@ -15,6 +17,7 @@ const USES = {
   cvat: "CVAT for video, XML",
   coco: "A zip of the frames with COCO annotations",
   yolo: "A zip of the frames with YOLO labels",
+  masks: "A zip with a picture of the masks for each frame",
 };
 
 function target(format) {
@@ -22,27 +25,29 @@ function target(format) {
   return { href: madeUrl(state.made.result, file), download: downloadName(file.replace("video", "tracked")) };
 }
 
-function download(format) {
-  const words = format.toUpperCase();
-  const look = { className: "button quiet", title: USES[format] ?? "" };
-  if (state.made.formats.includes(format)) return el("a", { ...look, ...target(format) }, words);
-  const onclick = attempt(async () => {
-    if (await run({ kind: "export", format })) el("a", target(format)).click();
-  });
-  return el("button", { ...look, onclick }, words);
+async function save(format) {
+  const isReady = () => state.made.formats.includes(format);
+  await editsDone();
+  await fetchMade(); // a download that the server refuses would fail outside the page
+  if (!isReady() && !(await render())) return;
+  if (isReady() || (await run({ kind: "export", format }))) el("a", target(format)).click();
 }
 
-// A download that the server refuses fails outside the page, so ask whether it will.
-addEventListener("click", (event) => {
-  if (closest(event, "a[download]")) ask("GET", inProject("/made")).catch(report);
-});
+/** What holds pictures waits until the blur has been checked. */
+const download = attempt((format) =>
+  state.setup.tables.includes(format) ? save(format) : whenChecked("Download", () => save(format)),
+);
 
-watchClip(["made"], ({ made, setup }) => {
-  if (!made?.result) return;
-  Object.assign($("#download"), target("mp4"));
-  $("#formats").replaceChildren(
-    ...Object.keys(setup.files)
-      .filter((format) => format !== "mp4")
-      .map(download),
+const button = (format) =>
+  el(
+    "button",
+    { className: "button quiet", title: USES[format] ?? "", onclick: () => download(format) },
+    format.toUpperCase(),
   );
+
+$("#download").onclick = () => download(state.summary.video);
+
+watch(["setup"], ({ setup: { files, tables, exports } }) => {
+  const others = Object.keys(files).filter((format) => [...tables, ...exports].includes(format));
+  $("#formats").replaceChildren(...others.map(button));
 });

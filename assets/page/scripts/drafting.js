@@ -67,36 +67,17 @@ export async function findObjects() {
 
 export const takeDetection = ({ box }) => addTarget(box);
 
-export const areSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-
-/**
- * The targets of a result, so that tracking again keeps its names and corrections.
- * @type {(summary: Server["Summary"]) => Draft[]}
- */
-export const targetsOf = ({ tracks, drawn }) =>
-  tracks
-    .slice(0, drawn)
-    .map(({ id, name, keyframes }) => ({ name, keyframes, tracked: { id, name, keyframes } }));
-
-/** The targets, with what a revision changed in the result. What is drawn but not tracked yet stays. */
-export function revisedTargets() {
-  const revised = targetsOf(state.summary);
-  return state.targets.flatMap((draft) => {
-    if (!draft.tracked) return draft;
-    const before = draft.tracked;
-    const after = revised.find(({ tracked }) => tracked.id === before.id);
-    if (!after) return [];
-    const keyOn = ({ keyframes }, frame) => keyframes.find((key) => key.frame === frame);
-    const newest = (key) => (areSame(key, keyOn(before, key.frame)) ? keyOn(draft, key.frame) : key);
-    const name = after.name === before.name ? draft.name : after.name;
-    return { ...after, name, keyframes: after.keyframes.map(newest) };
-  });
-}
-
 /** @param {Server["Track"]["kind"]} kind */
 export function trackRequest(kind) {
-  const { method, classes, effort, auto, start, stop, summary } = state;
-  const targets = state.targets.map(({ name, keyframes }) => ({ name, keyframes }));
-  const look = summary ? { ...summary.look, focus: null } : undefined; // what was blurred stays blurred
-  return { kind, targets, method, classes, effort, auto, start, stop, look };
+  const { targets, method, classes, effort, auto, start, stop, summary, afresh } = state;
+  // What was blurred stays blurred. The ids will be those of other targets.
+  const look = summary && afresh ? { ...summary.look, focus: null, hide: [], clear: [] } : undefined;
+  return { kind, targets, method, classes, effort, auto, start, stop, look, again: goesOn() };
 }
+
+/** Whether Track goes on from the result. */
+export const goesOn = () => Boolean(state.summary) && !state.afresh;
+
+/** The id, and so the colour, that the target in this place is likely to get. */
+export const idAt = (place) =>
+  place + 1 + (goesOn() ? Math.max(0, ...state.summary.tracks.map(({ id }) => id)) : 0);

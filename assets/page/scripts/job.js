@@ -10,7 +10,12 @@ import { counted, isNamed, spoken } from "./words.js";
 
 export const BUSY = "you already have a job under way; wait for it or stop it"; // as the server says it
 const RETRY_MILLISECONDS = 1000;
-const STAGES = { tracking: "Tracking", rendering: "Drawing the video", exporting: "Packing the frames" };
+const STAGES = {
+  tracking: "Tracking",
+  outlining: "Finding the outlines",
+  rendering: "Drawing the video",
+  exporting: "Packing the frames",
+};
 
 /** What to do when a job of each kind ends well. Panels add their own. */
 export const afterwards = {};

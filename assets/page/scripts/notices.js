@@ -8,7 +8,18 @@ import { sentence } from "./words.js";
 const NEWS_MILLISECONDS = 4000;
 // When one of these changes, the user has moved on from whatever was refused.
 /** @type {Parameters<typeof watch>[0]} */
-const STEPS = ["locked", "screen", "project", "view", "awaited", "targets", "start", "stop", "effort", "fix"];
+const STEPS = [
+  "locked",
+  "screen",
+  "project",
+  "view",
+  "awaited",
+  "targets",
+  "start",
+  "stop",
+  "effort",
+  "fixes",
+];
 const notice = $("#notice");
 let fading;
 

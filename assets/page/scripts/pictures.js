@@ -1,6 +1,6 @@
 // Boxes and crops, placed by the clip's pixels.
 
-import { clamp, percent, setStyle, svg } from "./dom.js";
+import { $, clamp, percent, setStyle, svg } from "./dom.js";
 import { frameUrl } from "./server.js";
 import { state } from "./store.js";
 
@@ -19,10 +19,25 @@ export function placeBox(element, [x, y, w, h], colour) {
   element.classList.toggle("at-top", y < 0.07 * height);
 }
 
+/** Where a pointer is, in the clip's pixels. */
+export function pointOf({ clientX, clientY }) {
+  const { left, top, width, height } = $("#tracked").getBoundingClientRect();
+  return [((clientX - left) / width) * state.clip.width, ((clientY - top) / height) * state.clip.height];
+}
+
+/** Of the things with a box, the smallest that holds this point. */
+export const smallestAt = (things, x, y) =>
+  things
+    .filter(({ box: [l, t, w, h] }) => x >= l && x <= l + w && y >= t && y <= t + h)
+    .sort((a, b) => a.box[2] * a.box[3] - b.box[2] * b.box[3])[0];
+
 export const emptyThumbnail = () =>
   svg("svg", { class: "thumbnail", "aria-hidden": true }, svg("image", { preserveAspectRatio: "none" }));
 
-/** Show in a thumbnail the square round a keyframe's box. */
+/**
+ * Show in a thumbnail the square round a keyframe's box.
+ * @type {(thumbnail: Element, key: {frame: number, box: number[]}) => Element}
+ */
 export function fillThumbnail(thumbnail, { frame, box: [x, y, w, h] }) {
   const { width, height } = state.clip;
   const side = Math.min(Math.max(w, h) * MARGIN, width, height);
@@ -33,8 +48,8 @@ export function fillThumbnail(thumbnail, { frame, box: [x, y, w, h] }) {
   thumbnail.setAttribute("viewBox", `${left} ${top} ${side} ${side}`);
   const wanted = { href: frameUrl(frame), width, height };
   for (const [name, value] of Object.entries(wanted)) {
-    if (thumbnail.firstChild.getAttribute(name) !== `${value}`)
-      thumbnail.firstChild.setAttribute(name, value);
+    if (thumbnail.firstElementChild.getAttribute(name) !== `${value}`)
+      thumbnail.firstElementChild.setAttribute(name, `${value}`);
   }
   return thumbnail;
 }

@@ -1,10 +1,11 @@
 // The open clip: opening it, finding it again after a reload, and deleting it.
 
 import { $ } from "./dom.js";
-import { areSame, targetsOf } from "./drafting.js";
 import { attempt, tell } from "./notices.js";
 import { abortProjectRequests, address, ask, fetchSummary, inProject } from "./server.js";
 import { frameAt, recall, remember, state, update, WHOLE_PICTURE } from "./store.js";
+
+const TRACKED_WITH = ["method", "effort", "classes", "start", "stop"];
 
 /** @type {Partial<typeof state>} */
 const NO_CLIP = {
@@ -27,7 +28,9 @@ const NO_CLIP = {
   made: null,
   summary: null,
   opened: null,
-  fix: null,
+  fixes: [],
+  doubt: null,
+  afresh: false,
 };
 
 /** Whether another clip may take the open one's place. If that would lose a result, the user is asked. */
@@ -73,12 +76,7 @@ export async function takeOver(project) {
   const opened = await ask("GET", address("api/projects/{project_id}", project));
   show(opened, opened.request ?? undefined);
   await fetchMade();
-  if (!state.summary) return;
-  const { start, stop } = state.summary;
-  const tracked = targetsOf(state.summary);
-  const asTracked = (target) => tracked.find((one) => areSame(one.keyframes, target.keyframes)) ?? target;
-  update(opened.request ? { targets: state.targets.map(asTracked) } : { targets: tracked, start, stop });
-  update({ view: "result" });
+  if (state.summary) update({ view: "result" });
 }
 
 /** Go back to the clip that this tab had or was handed, if it is still there. */
@@ -96,7 +94,7 @@ export async function restore() {
   });
   update({ ...draft, clip, view: "edit" });
   await fetchMade();
-  update({ screen: "editor", view: state.summary && draft.view !== "edit" ? "result" : "edit" });
+  update({ ...draft, screen: "editor", view: state.summary && draft.view !== "edit" ? "result" : "edit" });
 }
 
 export async function fetchMade() {
@@ -104,7 +102,11 @@ export async function fetchMade() {
   const made = await ask("GET", inProject("/made"));
   const isNew = made.result && made.result !== state.made?.result;
   const summary = isNew ? /** @type {Server["Summary"]} */ (await fetchSummary(made.result)) : state.summary;
-  if (project === state.project) update({ made, summary });
+  if (project !== state.project) return;
+  // The options follow a result that was opened or brought back, so that Track goes on from it.
+  const moved = TRACKED_WITH.filter((key) => summary?.[key] !== state.summary?.[key]);
+  const opened = summary?.tracks.some(({ id }) => id === state.opened) ? state.opened : null;
+  update({ made, summary, opened, ...Object.fromEntries(moved.map((key) => [key, summary[key]])) });
 }
 
 export const fetchLinks = async () => update({ links: await ask("GET", "api/links") });

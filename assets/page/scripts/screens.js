@@ -37,7 +37,9 @@ watch(["screen", "clip", "locked"], ({ clip, locked }) => {
 watch(["screen", "view", "job", "summary"], ({ view, job, summary }) => {
   const panel = job ? "job" : view;
   if (byId(`${panel}-panel`).hidden) settle($("footer", byId(`${panel}-panel`)));
-  for (const name of ["edit", "result", "fix", "job"]) byId(`${name}-panel`).hidden = name !== panel;
+  for (const name of ["edit", "result", "fix", "review", "job"])
+    byId(`${name}-panel`).hidden = name !== panel;
   for (const name of ["edit", "result"]) byId(`tab-${name}`).ariaPressed = `${name === view}`;
+  $("#editor").dataset.view = view;
   $("#tabs").hidden = !summary || !["edit", "result"].includes(panel);
 });

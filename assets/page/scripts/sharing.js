@@ -4,9 +4,10 @@ import { settle } from "./clicks.js";
 import { $, el, iconButton } from "./dom.js";
 import { attempt, tell } from "./notices.js";
 import { fetchLinks } from "./project.js";
+import { whenChecked } from "./review.js";
 import { address, ask, ignoring, inProject } from "./server.js";
 import { update, watch } from "./store.js";
-import { capitalised, dateAndTime } from "./words.js";
+import { dateAndTime, lookName } from "./words.js";
 
 const dialog = $("#share-dialog");
 
@@ -30,7 +31,7 @@ function row({ id, expires, clip_name, look, labels, delete_key }) {
     await fetchLinks();
   });
   const until = dateAndTime(expires);
-  const words = `Until ${until} · ${capitalised(look)} · ${labels.map((label) => label.text).join(", ")}`;
+  const words = `Until ${until} · ${lookName(look)} · ${labels.map((label) => label.text).join(", ")}`;
   const about = el(
     "div",
     {},
@@ -66,12 +67,14 @@ function fill(section, links) {
   settle(section);
 }
 
-$("#share").onclick = attempt(async () => {
+async function share() {
   const { id } = await ask("POST", inProject("/links"));
   await fetchLinks();
   update({ newLink: id });
   dialog.showModal();
-});
+}
+
+$("#share").onclick = attempt(() => whenChecked("Share", share));
 
 watch(["links", "newLink"], ({ links, newLink }) => {
   const made = links.filter(({ id }) => id === newLink);

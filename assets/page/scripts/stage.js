@@ -3,12 +3,21 @@
 import { $, clamp, closest, icon, isShortcut, onChange, setField, setStyle } from "./dom.js";
 import { report, retract } from "./notices.js";
 import { ask, frameUrl, madeUrl } from "./server.js";
-import { extent, frameAt, state, update, watch, watchClip } from "./store.js";
+import {
+  checksBlur,
+  extent,
+  frameAt,
+  isRendered,
+  showsVideo,
+  state,
+  update,
+  watch,
+  watchClip,
+} from "./store.js";
 import { clock } from "./words.js";
 
 const picture = $("#picture");
 const player = $("#player");
-const showsVideo = () => state.view === "result";
 let loading = false;
 let failure = null; // why the last frame did not arrive
 
@@ -101,7 +110,6 @@ player.onvolumechange = () => {
   $("#mute").ariaPressed = `${player.muted}`;
 };
 player.onfullscreenchange = () => (player.controls = document.fullscreenElement === player);
-player.onclick = () => player.controls || state.job || $("#play").click();
 
 $("#mute").onclick = () => (player.muted = !player.muted);
 $("#enlarge").onclick = () => (player.requestFullscreen ?? player.webkitEnterFullscreen).call(player);
@@ -124,22 +132,25 @@ addEventListener("keydown", (event) => {
 
 watch(["clip"], () => picture.removeAttribute("src"));
 watchClip([], ({ clip }) => setStyle($("#screen"), { "--aspect": clip.width / clip.height }));
-watchClip(["frame", "view"], showFrame);
+watchClip(["frame", "view", "made"], showFrame);
 watchClip(["locked"], ({ locked }) => {
   if (locked) return;
   if (player.error) player.load();
   showFrame();
 });
 
-watch(["made"], ({ made, setup }) => {
-  const source = made?.result && madeUrl(made.result, setup.files.mp4);
-  if (!source) player.removeAttribute("src");
-  else if (player.getAttribute("src") !== source) player.src = source;
+watch(["made"], ({ made, summary, setup }) => {
+  if (!made?.result) player.removeAttribute("src");
+  if (!isRendered()) return;
+  const source = madeUrl(made.result, setup.files[summary.video]);
+  if (player.getAttribute("src") !== source) player.src = source;
+  player.classList.toggle("chequered", summary.video === "webm");
 });
 
-watchClip(["view"], () => {
+watchClip(["view", "made"], ({ view }) => {
   player.hidden = $("#mute").hidden = $("#enlarge").hidden = !showsVideo();
-  picture.hidden = $("#overlay").hidden = showsVideo();
+  picture.hidden = showsVideo();
+  $("#overlay").hidden = !(["edit", "fix"].includes(view) || checksBlur());
   seek(state.frame);
 });
 

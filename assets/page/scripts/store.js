@@ -10,13 +10,14 @@ export const state = {
   screen: /** @type {"start" | "editor"} */ (null),
   project: /** @type {string} */ (null), // its id
   clip: /** @type {Server["ClipFacts"]} */ (null),
-  view: /** @type {"edit" | "result" | "fix"} */ ("edit"),
+  view: /** @type {"edit" | "result" | "fix" | "review"} */ ("edit"),
   frame: 0, // the one that is wanted
   shown: /** @type {number} */ (null), // the one that the picture shows, which is the one that boxes are drawn on
   playing: false,
   zoom: WHOLE_PICTURE,
 
-  targets: /** @type {Draft[]} */ ([]),
+  targets: /** @type {Server["Drawn"][]} */ ([]), // those that are not in the result yet
+  afresh: false, // whether Track is to leave the last result out
   selected: /** @type {number} */ (null), // a target's place
   found: /** @type {{frame: number, detections: Server["Detection"][]}} */ (null),
   looking: false, // whether objects are being detected
@@ -33,7 +34,8 @@ export const state = {
   made: /** @type {Server["Made"]} */ (null),
   summary: /** @type {Server["Summary"]} */ (null),
   opened: /** @type {number} */ (null), // the id of the track whose card is open
-  fix: /** @type {Server["Key"]} */ (null), // the box, once it has been redrawn
+  fixes: /** @type {Server["Key"][]} */ ([]), // its boxes that have been redrawn
+  doubt: /** @type {number} */ (null), // the place of the stretch that is being checked
   links: /** @type {Server["Link"][]} */ ([]),
   newLink: /** @type {string} */ (null), // the id of the one that Share gave last
   unseenJob: /** @type {Server["UnseenJob"]} */ (null), // this browser's job that is under way, or that ended with no page open
@@ -45,6 +47,7 @@ const KEPT = [
   "view",
   "frame",
   "targets",
+  "afresh",
   "start",
   "stop",
   "method",
@@ -98,6 +101,16 @@ export function canRemember() {
 }
 
 export const colourOf = (id) => state.setup.colours[(id - 1) % state.setup.colours.length];
+
+/** Whether the result has its video. After an edit it has none, and the page draws the boxes. */
+export const isRendered = () => Boolean(state.made?.formats.includes(state.summary?.video));
+
+/** While the blur is checked, its last video stays, and the page draws the new covers on that. */
+export const checksBlur = () => state.view === "review" && state.summary.look.name === "blur";
+
+export const showsVideo = () => checksBlur() || (["result", "review"].includes(state.view) && isRendered());
+
+export const trackOf = (id) => state.summary?.tracks.find((track) => track.id === id);
 
 export const frameCount = () => state.clip.times.length - 1;
 

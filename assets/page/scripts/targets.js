@@ -1,12 +1,14 @@
 // The panel of targets to track, with the Track button.
 
 import { focusSelected } from "./boxes.js";
-import { $, el, iconButton, keepChildren, setField, setStyle } from "./dom.js";
+import { $, el, iconButton, keepChildren, onChange, setField, setStyle } from "./dom.js";
 import {
   addTarget,
   changeTarget,
   detections,
   findObjects,
+  goesOn,
+  idAt,
   removeTarget,
   setBox,
   takeDetection,
@@ -47,7 +49,6 @@ function emptyCard(place) {
     className: "name",
     dir: "auto",
     maxLength: 80,
-    placeholder: `Target ${place + 1}`,
     "aria-label": "Name",
     oninput: () => changeTarget(place, { name: name.value }),
   });
@@ -68,7 +69,8 @@ function emptyCard(place) {
 
 function fillCard(card, target, place) {
   const key = keyShown(target);
-  setStyle(card, { "--colour": colourOf(place + 1) });
+  setStyle(card, { "--colour": colourOf(idAt(place)) });
+  $(".name", card).setAttribute("placeholder", `Target ${idAt(place)}`);
   card.classList.toggle("open", place === state.selected);
   fillThumbnail($(".thumbnail", card), key);
   setField($(".name", card), target.name);
@@ -92,11 +94,20 @@ $("#find").onclick = attempt(async () => {
 $("#take-all").onclick = attempt(() => detections().forEach(takeDetection));
 $("#track").onclick = attempt(() => run(trackRequest("track")));
 
-watchClip(["targets", "selected", "auto"], ({ targets, auto }) => {
+onChange($("#afresh"), (field) => update({ afresh: field.checked }));
+
+watchClip(["targets", "selected", "auto", "summary", "afresh"], ({ targets, auto, summary, afresh }) => {
   keepChildren($("#targets"), targets, emptyCard, fillCard);
   $("#no-targets").hidden = targets.length > 0;
   const alone = auto === "motion" ? "Track whatever moves" : "Track whatever it finds";
-  $("#track").textContent = targets.length ? "Track" : alone;
+  const [some, none] = goesOn() ? ["Add to the result", "Track again"] : ["Track", alone];
+  $("#track").textContent = targets.length ? some : none;
+  $("#draw-title").textContent = goesOn() ? "Draw a box round what it missed" : "Draw a box round anything";
+  $("#afresh-field").hidden = !summary;
+  $("#afresh").checked = afresh;
+  $("#again-note").hidden = !goesOn();
+  $("#again-note").textContent =
+    `The result keeps its ${counted(summary?.tracks.length, "target")} and all your edits, whatever options you change.`;
 });
 
 watchClip(["found", "looking", "shown", "view", "targets"], ({ looking, view, targets }) => {

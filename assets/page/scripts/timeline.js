@@ -1,6 +1,7 @@
 // The timeline: a filmstrip with the range to track, or a lane for each track of the result.
 
 import { $, byId, clamp, closest, drag, el, percent, setStyle, svg } from "./dom.js";
+import { idAt } from "./drafting.js";
 import { frameUrl } from "./server.js";
 import { seek } from "./stage.js";
 import { colourOf, extent, frameAt, frameCount, state, update, watchClip } from "./store.js";
@@ -75,7 +76,7 @@ function lane(track) {
       el("span", {}, run.state !== "tracked" ? "" : isNamed(run.label) ? run.label : track.title),
     ),
   );
-  const className = [null, track.id].includes(state.opened) ? "lane" : "lane aside";
+  const className = track.id === state.opened ? "lane opened" : state.opened ? "lane aside" : "lane";
   return el("div", { className, style: { "--colour": track.colour } }, confidenceCurve(track), ...runs);
 }
 
@@ -126,9 +127,9 @@ watchClip(["view", "summary", "frame"], ({ frame }) => {
   setSlider($("#playhead"), frame);
 });
 
-watchClip(["view", "targets"], ({ targets }) => {
+watchClip(["view", "targets", "afresh"], ({ targets }) => {
   const mark = (place, { frame }) =>
-    el("i", { style: { left: percent(shareAt(frame + 0.5)), "--colour": colourOf(place + 1) } });
+    el("i", { style: { left: percent(shareAt(frame + 0.5)), "--colour": colourOf(idAt(place)) } });
   $("#marks").replaceChildren(
     ...targets.flatMap(({ keyframes }, place) => keyframes.map((key) => mark(place, key))),
   );

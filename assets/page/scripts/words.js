@@ -18,4 +18,6 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** One of the server's messages, which may begin with a file's name, as a sentence. */
 export const sentence = (text) => (/^\S*\./.test(text) ? text : capitalised(text)).replace(/([^.])$/, "$1.");
 
+export const lookName = (look) => (look === "cutout" ? "Cut-out" : capitalised(look));
+
 export const isNamed = (label) => !["unknown", "other"].includes(label);
