@@ -18,7 +18,7 @@ FOLLOWING |= {("semantic", "paper"): 0.015, ("structured", "paper"): 0.03}
 FOLLOWING_OTHERWISE = 0.010  # one target on one frame
 SEARCHING = 0.6  # a second of the clip
 THOROUGHNESS = 2  # how much longer the search takes for the blur
-OUTLINING = 0.010  # one target on one frame
+OUTLINING, OUTLINING_AT_BEST = 0.010, 0.1  # one target on one frame
 TRANSPARENCY = 4  # how much longer a video takes to encode with it
 USUALLY_FOUND = 3  # targets
 JPEG_BYTES = 0.2  # a pixel
@@ -51,14 +51,18 @@ def _passes_to_track(
     drawn = len(request.targets) + (result.workload.drawn if result else 0)
     if request.targets and drawn > limits.targets:
         raise LimitError(f"at most {limits.targets} targets can be tracked at once; remove some")
-    style = (result.look if result else request.first_look).style if request.kind == "track" else Style()
+    style = (result or request).look.style if request.kind == "track" else Style()
     searches = bool(request.auto or not drawn or (result and result.workload.finds and not request.targets))
     targets = drawn + USUALLY_FOUND * searches
     methods = list(METHODS) if request.kind == "compare" else [request.method]
     searching = _searching(clip, span, style) * searches
     passes = [_tracking(clip, span, method, request.effort, targets) + searching for method in methods]
     sightings = max(targets * len(span), result.workload.sightings if result and searches else 0)
-    return [*passes, *_outlining(sightings * style.needs_masks), _rendering(clip, span, style, limits)]
+    return [
+        *passes,
+        *_outlining(sightings * style.needs_masks, request.effort),
+        _rendering(clip, span, style, limits),
+    ]
 
 
 def _passes_to_revise(result: Summary, clip: ClipFacts, request: object, limits: Limits) -> list[float]:
@@ -73,7 +77,11 @@ def _passes_to_revise(result: Summary, clip: ClipFacts, request: object, limits:
         following = _tracking(clip, span, result.method, result.effort, work.drawn + USUALLY_FOUND)
         passes.append(following + _searching(clip, span, style))
     needs_masks = request.format == "masks" if isinstance(request, job_requests.Export) else style.needs_masks
-    return [*passes, *_outlining(work.without_mask * needs_masks), _rendering(clip, span, style, limits)]
+    return [
+        *passes,
+        *_outlining(work.without_mask * needs_masks, result.effort),
+        _rendering(clip, span, style, limits),
+    ]
 
 
 def expected_bytes(project: Project, request: job_requests.JobRequest, limits: Limits) -> int:
@@ -132,9 +140,9 @@ def _searching(clip: ClipFacts, span: range, style: Style) -> float:
     return SEARCHING * clip.seconds(span) * (THOROUGHNESS if style.hides else 1)
 
 
-def _outlining(sightings: int) -> list[float]:
+def _outlining(sightings: int, effort: str) -> list[float]:
     """No pass at all, if there is no mask to make."""
-    return [OUTLINING * sightings] if sightings else []
+    return [sightings * (OUTLINING_AT_BEST if effort == "best" else OUTLINING)] if sightings else []
 
 
 def _rendering(clip: ClipFacts, span: range, style: Style, limits: Limits) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from tracker.boxes import Box
 from tracker.detection.protocol import AUTO_MODES
@@ -96,7 +96,10 @@ class Look(RequestBody):
     @classmethod
     def of(cls, style: Style) -> Self:
         choices = asdict(style)
-        return cls.model_construct(name=choices.pop("look"), **choices)
+        try:
+            return cls(name=choices.pop("look"), **choices)
+        except ValidationError as error:  # a saved result may hold longer values than a request
+            raise complaint(error.errors()) from None
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -134,13 +137,8 @@ class Track(Choices):
     effort: Annotated[str, _one_of(*EFFORTS, PAPER)] = DEFAULT_EFFORT
     start: Number = 0
     stop: Number | None = None
-    look: Look | None = None
+    look: Look = Look()
     again: bool = False
-
-    @property
-    def first_look(self) -> Look:
-        """Outlines for drawn targets. For a crowd of found ones they would be slow."""
-        return self.look or Look(name="outline" if self.targets and not self.auto else "boxes")
 
     @model_validator(mode="after")
     def _suits_its_method(self) -> Self:

@@ -92,7 +92,7 @@ def endpoint(state: AppState) -> Callable[..., AsyncIterator[tuple[FileData, Fil
                 folder = project.result.rename(state.settings.transfers / new_token())
             finally:
                 await state.delete(project)
-            video = (folder / FILES["mp4"]).with_suffix(job_request.first_look.style.ending)
+            video = (folder / FILES["mp4"]).with_suffix(job_request.look.style.ending)
             yield FileData(path=str(video)), FileData(path=str(folder / FILES[data]))
         except ValidationError as error:
             raise gradio.Error(str(job_requests.complaint(error.errors())), print_exception=False) from None

@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from zipfile import ZipFile
 
 import av
 import pytest
@@ -26,7 +27,6 @@ from webapp.tasks import editing, reading
 from webapp.tasks.making import carry_out
 
 VAN = Box(648, 42, 76, 58)
-BOXES = {"name": "boxes"}
 
 
 def done(job):
@@ -66,7 +66,6 @@ def test_a_box_joins_found_tracks_and_tracking_again_keeps_every_edit(visitor, w
     visitor.upload(walk)
     done(visitor.run(**options))
     found = visitor.summary()["tracks"]
-    assert visitor.summary()["look"]["name"] == "boxes"
     done(visitor.run(targets=[drawn(VAN, name="Van")], again=True, **options))
     *kept, van = visitor.summary()["tracks"]
     assert (kept, van["name"]) == (found, "Van")
@@ -112,7 +111,7 @@ def test_a_saved_result_reopens_with_its_look_settings_and_classes(server, visit
 
 def test_undo_and_redo_walk_through_every_edit_and_one_video_is_kept(server, visitor, walk):
     visitor.upload(walk)
-    done(visitor.run(targets=[drawn(WALKER)], stop=6, look=BOXES))
+    done(visitor.run(targets=[drawn(WALKER)], stop=6))
     assert visitor.edit("undo").json()["detail"] == "there is nothing to undo"
     steps = [{1: (0, 6)}, {1: (0, 3), 2: (3, 6)}, {1: (0, 3), 2: (3, 5)}, {1: (0, 5)}, {}]
     visitor.edit("split", id=1, frame=3)
@@ -172,6 +171,17 @@ def test_outlining_a_crowd_counts_towards_the_time_limit(crowd, walk, tmp_path):
         passes("outline")
 
 
+def test_masks_are_made_once_and_stored(visitor, walk):
+    visitor.upload(walk)
+    done(visitor.run(targets=[drawn(WALKER)], stop=2))
+    assert visitor.summary()["workload"]["without_mask"] == 2
+    done(visitor.run("export", format="masks"))
+    with ZipFile(io.BytesIO(visitor.download("tracks.masks.zip").content)) as archive:
+        assert "00001.png" in archive.namelist()
+    assert visitor.summary()["workload"]["without_mask"] == 0
+    assert not visitor.made()["can_undo"]
+
+
 def test_a_shared_cut_out_is_transparent_and_holds_nothing_of_the_background(server, visitor, walk):
     visitor.upload(walk)
     done(visitor.run(targets=[drawn(WALKER)], stop=2, look={"name": "cutout"}))
@@ -188,6 +198,7 @@ def test_a_shared_cut_out_is_transparent_and_holds_nothing_of_the_background(ser
         decoder = av.CodecContext.create("libvpx-vp9", "r")  # FFmpeg's own drops the alpha
         image = decoder.decode(next(video.demux(video=0)))[0].to_ndarray(format="rgba")
     x, y = map(round, WALKER.centre)
+    assert visitor.summary()["workload"]["without_mask"] == 0
     assert image[y, x, 3] > 240
     assert image[:, 400:].max() < 8
 

@@ -39,6 +39,7 @@ def test_the_upload_sends_the_staged_folder():
     )
     space.upload("someone/followspot", False, hub)
     assert {"app.py", "requirements.txt", "README.md", "index.html", "network-trunk.onnx"} <= sent
+    assert "packages.txt" in sent
     assert not {".venv", ".git", "tests", "__pycache__"} & sent
 
 

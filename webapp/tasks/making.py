@@ -57,7 +57,7 @@ class Maker:
     on_progress: OnProgress
 
     def track(self, request: job_requests.Track) -> None:
-        look, clip = request.first_look, self.project.clip
+        look, clip = request.look, self.project.clip
         targets, options = self._targets(request), self._options(request)
         result = tracker.track(clip, targets=targets, method=request.method, look=look.name, **options)
         self.publish(styled(result, look))
@@ -119,6 +119,11 @@ class Maker:
 
     def export(self, request: job_requests.Export) -> None:
         result, name = self.current(), FILES[request.format]
+        if (
+            request.format == "masks"
+            and (masked := result.segmented(on_progress=self.on_progress)) is not result
+        ):
+            self.publish(result := masked, amends=True)  # its boxes fit the masks, so its video changes too
         folder = self.project.rendered
         self.project.scratch.mkdir(exist_ok=True)
         path = self.project.scratch / name
@@ -134,6 +139,8 @@ class Maker:
     def publish(self, result: tracker.Result, *, amends: bool = False) -> None:
         """With its video and tables. What its look needs is made here and stored, so it is made once."""
         result = result.thorough(on_progress=self.on_progress)
+        if result.record.style.needs_masks:
+            result = result.segmented(on_progress=self.on_progress)
         with self.project.replacing("result", amends=amends) as folder:
             self._render(result, (folder / FILES["mp4"]).with_suffix(result.record.style.ending))
             write_step(result, folder)

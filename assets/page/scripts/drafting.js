@@ -69,9 +69,10 @@ export const takeDetection = ({ box }) => addTarget(box);
 
 /** @param {Server["Track"]["kind"]} kind */
 export function trackRequest(kind) {
-  const { targets, method, classes, effort, auto, start, stop, summary, afresh } = state;
-  // What was blurred stays blurred. The ids will be those of other targets.
-  const look = summary && afresh ? { ...summary.look, focus: null, hide: [], clear: [] } : undefined;
+  const { targets, method, classes, effort, auto, start, stop, summary } = state;
+  // Outlines would be slow for a crowd. What was blurred stays blurred, though the ids will be others.
+  const first = { name: targets.length && !auto ? "outline" : "boxes" };
+  const look = summary?.look.name === "blur" ? { ...summary.look, focus: null, hide: [], clear: [] } : first;
   return { kind, targets, method, classes, effort, auto, start, stop, look, again: goesOn() };
 }
 
