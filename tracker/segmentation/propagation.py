@@ -11,12 +11,14 @@ from tracker.segmentation.soft import SURE, SoftMask
 from tracker.segmentation.views import View
 
 POINTERS = 8
+MOSTLY = 0.5  # of a mask's bounds must be inside the tracker's box
+AGREEMENT = 0.3  # what a mask's IoU with the tracker's box counts for, beside the IoU that the network expects
 
 
 class Propagator:
     """It remembers how the object looked at first, and when it was last seen.
 
-    A user's `mask` says which object is meant, and the tracker's boxes then only say where to look for it.
+    Given a user's `mask`, it takes the best of what it recalls and what the tracker's box prompts.
     Without one the boxes are a detector's, and each is a prompt.
     """
 
@@ -58,9 +60,13 @@ class Propagator:
         view = View.round(shown, image, self._side)
         pointers = [self._first_pointer, *self._pointers]
         view = view._replace(features=sam.recall(view.features, self._memories, pointers))
-        if not self._trusts_boxes:
-            answer = view.ask()
-            number = max(sam.READINGS, key=answer.ious.__getitem__)
-            if answer.presence > 0 and view.mask(answer, number).box.area:
-                return view, answer, number
-        return view, view.ask(box), sam.CLEAR
+        choices = [(view.ask(box), sam.CLEAR)]
+        if not self._trusts_boxes and (recalled := view.ask()).presence > 0:
+            # A mask that has leaked onto the background would be remembered, and leak further.
+            held = (x for x in sam.READINGS if view.mask(recalled, x).box.share_inside(box) > MOSTLY)
+            choices += [(recalled, number) for number in held]
+
+        def merit(choice: tuple[sam.Answer, int]) -> float:
+            return choice[0].ious[choice[1]] + AGREEMENT * view.mask(*choice).box.iou(box)
+
+        return view, *max(choices, key=merit)
