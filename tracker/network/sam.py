@@ -11,7 +11,7 @@ from tracker.network.session import open_session
 from tracker.results import Floats, Image
 
 OFF, ON, TOP_LEFT, BOTTOM_RIGHT, PADDING = range(5)  # the roles of a prompt's points
-CLEAR, READINGS = 0, (1, 2, 3)  # of its four masks: the one for a clear prompt, and three for a vague one
+CLEAR, VAGUE = 0, slice(1, 4)  # of its four masks: the one for a clear prompt, and three for a vague one
 PROMPTED_SLOT, LATEST_SLOT = 6, 0
 POINTER_HORIZON = 15  # the greatest age that it was trained with
 
@@ -66,7 +66,7 @@ def decode(features: Features, prompt: Prompt) -> Answer:
 
 
 def memorise(features: Features, chances: Floats) -> Floats:
-    """`chances` says of each pixel of the picture whether it is on the object."""
+    """`chances` are those of each pixel of the picture, that it is on the object."""
     return _run("memorise", cells=features.cells, mask=chances)[0]
 
 

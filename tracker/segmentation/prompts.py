@@ -10,17 +10,20 @@ from tracker.boxes import Box
 from tracker.network import sam
 from tracker.results import Click, Image
 from tracker.segmentation.edges import snapped
-from tracker.segmentation.soft import SoftMask
-from tracker.segmentation.views import View
+from tracker.segmentation.soft import SURE, SoftMask
+from tracker.segmentation.views import Reading, View
 
-WIDE_SIDE, CLOSE_SIDE = 512, 384
+WIDE_SIDE, CLOSE_SIDE, SECOND_SIDE = 512, 384, 320
 ROOM = 0.1  # round a rough box, in its sides, for the parts that it missed
 LEANING = 0.6  # to the whole over a part: the expected IoU that a mask e times as large is worth
 
 
 def boxed(image: Image, box: Box) -> SoftMask:
-    view = View.round(box, image, CLOSE_SIDE)
-    return snapped(view.mask(view.ask(box), sam.CLEAR), image, CLOSE_SIDE)
+    """The mean of two views, since either alone can leave a hole in a plain object."""
+    views = View.round(box, image, CLOSE_SIDE), View.round(box.padded(ROOM), image, SECOND_SIDE)
+    region, size = views[0].region, (CLOSE_SIDE, CLOSE_SIDE)
+    first, second = (view.ask(box)[sam.CLEAR].mask.over(region, size).clip(-SURE, SURE) for view in views)
+    return snapped(SoftMask(region, (first + second) / 2), image, CLOSE_SIDE)
 
 
 def clicked(image: Image, clicks: Sequence[Click]) -> SoftMask:
@@ -34,15 +37,13 @@ def clicked(image: Image, clicks: Sequence[Click]) -> SoftMask:
 
 def _best(view: View, box: Box | None, clicks: Sequence[Click]) -> SoftMask:
     """Of the masks that obey the most clicks, the surest, with a leaning to the whole object."""
-    answer = view.ask(box, clicks)
 
-    def merit(number: int) -> tuple[int, float]:
-        mask = view.mask(answer, number)
-        obeyed = sum((mask.over(_spot(click), (1, 1)).item() > 0) == click.is_on for click in clicks)
-        return obeyed, answer.ious[number] + LEANING * math.log1p(np.count_nonzero(mask.logits > 0))
+    def merit(reading: Reading) -> tuple[int, float]:
+        obeyed = sum((reading.mask.over(_spot(click), (1, 1)).item() > 0) == click.is_on for click in clicks)
+        return obeyed, reading.iou + LEANING * math.log1p(np.count_nonzero(reading.mask.logits > 0))
 
-    is_vague = box is None and len(clicks) == 1
-    return view.mask(answer, max(sam.READINGS if is_vague else (sam.CLEAR, *sam.READINGS), key=merit))
+    readings, is_vague = view.ask(box, clicks), box is None and len(clicks) == 1
+    return max(readings[sam.VAGUE] if is_vague else readings, key=merit).mask
 
 
 def _spot(click: Click) -> Box:

@@ -11,6 +11,7 @@ from tracker.masks import Mask
 from tracker.results import Floats
 
 SURE = 8.0  # the logit of a pixel that is beyond doubt
+SPECK = 0.02  # of the summed logits of a mask's greatest piece
 
 
 class SoftMask(NamedTuple):
@@ -40,6 +41,22 @@ class SoftMask(NamedTuple):
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         padded = np.pad(self.logits, 1, "edge")
         return cast(Floats, cv2.warpAffine(padded, to_grid, size, flags=flags, borderValue=(-SURE,)))
+
+    def within(self, box: Box) -> Self:
+        """With nothing outside the box."""
+        rows, columns = self.logits.shape
+        part = box.moved(-self.region.x, -self.region.y).scaled(columns / self.region.w, rows / self.region.h)
+        left, top, right, bottom = map(round, part.clipped(columns, rows).corners)
+        logits = np.minimum(self.logits, -SURE)
+        logits[top:bottom, left:right] = self.logits[top:bottom, left:right]
+        return self._replace(logits=logits)
+
+    def without_specks(self) -> Self:
+        """A speck has little area, little certainty or both. Remembered, it would grow."""
+        _, pieces = cv2.connectedComponents((self.logits > 0).view(np.uint8))
+        weights = np.bincount(pieces.ravel(), self.logits.clip(0, SURE).ravel())
+        is_speck = (weights < SPECK * weights.max())[pieces] & (pieces > 0)
+        return self._replace(logits=np.where(is_speck, -self.logits, self.logits))
 
     def in_pixels(self, frame: Box) -> Self:
         """With one logit for each whole pixel of the frame, and none far from the object."""
