@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tracker.boxes import Box
 from tracker.detection.protocol import WEAK
-from tracker.errors import DataError
+from tracker.errors import DataError, OptionError
 from tracker.features.overlap import suppress
 from tracker.network.kinds import COCO_KINDS, family, respelt
 from tracker.network.session import new_session
@@ -41,6 +41,8 @@ class Yolo:
             if facts.get("task", "detect") != "detect":
                 raise ValueError
             self(np.zeros((STRIDE, STRIDE, 3), np.uint8))
+        except OptionError:  # about the providers, and no fault of the model
+            raise
         except Exception as error:  # ONNX Runtime's errors have no base class of their own
             raise DataError(f"cannot use {path.name}: {EXPECTED}") from error
 
