@@ -16,11 +16,22 @@ PYTORCH = np.load(Path(__file__).parent / "data/pytorch-answers.npz")
 
 
 def test_the_match_head_agrees_with_pytorch():
-    cells = heads.match(heads.template_tokens(PYTORCH["template"], PYTORCH["cover"]), PYTORCH["search"])
+    template = heads.template_tokens(PYTORCH["template"], PYTORCH["cover"])
+    cells = heads.match(heads.NO_MEMORY, PYTORCH["search"], template=template)
     corners, scores = PYTORCH["match_corners"], PYTORCH["match_scores"]
     assert np.abs(cells.scores - scores).max() < 0.06
     likely = np.argsort(-scores[:, 0])[:5]
     assert iou(cells.boxes, np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]))[likely].min() > 0.93
+
+
+@pytest.mark.parametrize(("shift", "least"), [(0, 0.97), (30, 0.88)])
+def test_a_memory_stands_in_for_the_template(shift, least):
+    template = heads.template_tokens(PYTORCH["template"], PYTORCH["cover"])
+    memory, search = heads.memorise(template, PYTORCH["search"]), np.roll(PYTORCH["search"], shift, axis=1)
+    cached, whole = heads.match(memory, search), heads.match(heads.NO_MEMORY, search, template=template)
+    best = whole.scores[:, 0].argmax()
+    assert iou(cached.boxes[best], whole.boxes[best]) > least
+    assert np.abs(cached.scores[best] - whole.scores[best]).max() < 1 - least
 
 
 def test_the_embedding_agrees_with_pytorch():

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from tracker.files import MODELS
 from tracker.network.session import open_session
@@ -11,8 +12,11 @@ from tracker.results import Floats, Image
 
 PATCH = 14  # pixels to a cell
 GREY = 115  # what training showed beyond a picture's edge
+ALL = slice(0, None)
 SEARCH_ROLE = np.array([[0, 0, 1]], np.float32)
 NO_ROLE = np.zeros((1, 3), np.float32)
+NO_TOKENS = np.zeros((0, 384), np.float32)
+NO_MEMORY = np.zeros((16, 6, 0, 64), np.float32)  # each block's keys and values, by head and by token
 
 
 class Cells(NamedTuple):
@@ -30,14 +34,25 @@ def template_tokens(template: Image, cover: NDArray) -> Floats:
     return _run("tokens", picture=template, roles=roles)
 
 
+def memorise(template: Floats, search: Image) -> Floats:
+    """The keys and values that the template's tokens have in each block, beside this search region.
+
+    They hardly depend on the region, so later searches can attend to them and need not run the template.
+    """
+    tokens = np.concatenate([template, _run("tokens", picture=search, roles=SEARCH_ROLE)])
+    _, *layers = _session("trunk").run(None, {"tokens": tokens, "memory": NO_MEMORY})
+    return np.concatenate([layer[:, :, 1 : 1 + len(template)] for layer in layers])  # 0 is the class token
+
+
 def match(
-    template: Floats, search: Image, rows: slice = slice(0, None), columns: slice = slice(0, None)
+    memory: Floats, search: Image, rows: slice = ALL, columns: slice = ALL, template: Floats = NO_TOKENS
 ) -> Cells:
     """Scores: the expected IoU with the target; that it is the same instance, not just the same class.
 
+    The target is known by a `memory`, by `template` tokens that are run with the search, or by both.
     Looking at only some `rows` and `columns` of cells saves the others' share of the time.
     """
-    cells = _mixed(_grid(search, SEARCH_ROLE)[rows, columns], template)
+    cells = _mixed(_grid(search, SEARCH_ROLE)[rows, columns], template, memory)
     answers = _run("match", cells=cells)
     answers[:, :2] += columns.start * PATCH, rows.start * PATCH
     return Cells(answers[:, :4], answers[:, 4:], cells.reshape(len(answers), -1))
@@ -45,7 +60,7 @@ def match(
 
 def embed(picture: Image) -> Floats:
     """A unit vector."""
-    return _run("embed", tokens=_run("trunk", tokens=_run("tokens", picture=picture, roles=NO_ROLE)))
+    return _run("embed", tokens=_trunk(_run("tokens", picture=picture, roles=NO_ROLE)))
 
 
 def outline(picture: Image, rough: tuple[float, float]) -> Floats:
@@ -66,10 +81,18 @@ def _grid(picture: Image, role: Floats) -> Floats:
     return tokens.reshape(picture.shape[0] // PATCH, picture.shape[1] // PATCH, -1)
 
 
-def _mixed(grid: Floats, *before: Floats) -> Floats:
+def _mixed(grid: Floats, before: Floats = NO_TOKENS, memory: Floats = NO_MEMORY) -> Floats:
     tokens = grid.reshape(-1, grid.shape[2])
-    return _run("trunk", tokens=np.concatenate([*before, tokens]))[-len(tokens) :].reshape(grid.shape)
+    return _trunk(np.concatenate([before, tokens]), memory)[-len(tokens) :].reshape(grid.shape)
+
+
+def _trunk(tokens: Floats, memory: Floats = NO_MEMORY) -> Floats:
+    return _run("trunk", tokens=tokens, memory=memory)
 
 
 def _run(graph: str, **inputs: NDArray) -> Floats:
-    return open_session(MODELS / f"network-{graph}.onnx").run(None, inputs)[0]
+    return _session(graph).run(None, inputs)[0]
+
+
+def _session(graph: str) -> InferenceSession:
+    return open_session(MODELS / f"network-{graph}.onnx")

@@ -23,6 +23,7 @@ from tracker.files import ASSETS, MODELS
 from tracker.network.heads import PATCH
 from tracker.results import Image
 from tracker.video.reading import open_clip
+from training.network.memory import add_memory
 from training.network.model import WIDTH, DenseHead, Network, decode
 
 REFERENCE = Path(__file__).parents[2] / "tests/data/pytorch-answers.npz"
@@ -123,6 +124,7 @@ def main(weights: Path) -> None:
     tokens, cells = torch.zeros(48, WIDTH), torch.zeros(6, 8, WIDTH)
     export(Tokens(network), "tokens", picture=(picture, 2), roles=(torch.zeros(48, 3), 1))
     export(Graph(network, lambda x: network.trunk(x[None])[0]), "trunk", tokens=(tokens, 1))
+    add_memory(MODELS / "network-trunk.onnx")
     export(Graph(network, lambda x: dense_rows(network.match_head, x)), "match", cells=(cells, 2))
     export(Graph(network, lambda x: network.pool(x[None])[0]), "embed", tokens=(tokens, 1))
     store_reference(network)

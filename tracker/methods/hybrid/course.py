@@ -30,8 +30,9 @@ class Course:
         if len(self._boxes) < LEAST_FRAMES + LATEST_FRAMES:
             return None
         centres, last = np.array([box.centre for box in self._boxes])[:-LATEST_FRAMES], self._boxes[-1]
-        frames = np.arange(len(centres))
-        velocity, start = np.polyfit(frames, centres, 1)
-        wobble = np.abs(centres - start - np.outer(frames, velocity)).mean() / last.side
-        x, y = start + velocity * len(self._boxes)
+        frames = np.arange(len(centres)) - (len(centres) - 1) / 2
+        # The least-squares line, which np.polyfit is slow to find.
+        middle, velocity = centres.mean(axis=0), frames @ centres / (frames @ frames)
+        wobble = np.abs(centres - middle - np.outer(frames, velocity)).mean() / last.side
+        x, y = middle + velocity * (frames[-1] + LATEST_FRAMES + 1)
         return Forecast(Box.from_centre(x, y, last.w, last.h), math.exp(-wobble / WOBBLE))

@@ -13,7 +13,7 @@ from tracker.methods.hybrid.course import Forecast
 from tracker.methods.hybrid.discriminator import Discriminator, Seen
 from tracker.methods.hybrid.margins import Margins
 from tracker.methods.hybrid.settings import HybridSettings
-from tracker.network.heads import GREY, PATCH, match, template_tokens
+from tracker.network.heads import GREY, NO_TOKENS, PATCH, match, memorise, template_tokens
 from tracker.results import Floats, Image
 
 TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
@@ -32,11 +32,16 @@ class Response(NamedTuple):
 
 
 class Matcher:
-    """The first template never changes. A recent one joins only wide searches: used always, it drifts."""
+    """The first template never changes, so the network runs it once and caches its keys and values.
+
+    A recent one joins only wide searches: used always, it drifts.
+    """
 
     def __init__(self, frame: Image, box: Box, settings: HybridSettings) -> None:
         self._settings, self._margins = settings, Margins()
-        self._first = self._both = self._template(frame, box)[0]
+        self._cells = SEARCH_CONTEXT * settings.cells // TEMPLATE_CONTEXT  # across a search region
+        self._first = memorise(self._template(frame, box), _square(frame, box, SEARCH_CONTEXT, self._cells))
+        self._recent = NO_TOKENS
         self._discriminator = Discriminator()
         first = self.search(frame, box, steadiness=1)
         if first.box.iou(box) > 0.2:
@@ -54,8 +59,8 @@ class Matcher:
             self._discriminator.learn_negative(response.seen, response.box)
 
     def renew(self, frame: Image, box: Box) -> None:
-        tokens, cover = self._template(frame, self._margins.remove(box))
-        self._both = np.concatenate([self._first, tokens[cover.ravel() > 0]])
+        box = self._margins.remove(box)
+        self._recent = self._template(frame, box)[self._cover(box).ravel() > 0]
 
     def search(
         self,
@@ -67,7 +72,7 @@ class Matcher:
         wide: bool = False,
     ) -> Response:
         """`steadiness`, from 0 to 1, is how far the guess itself counts as evidence."""
-        cells, side = SEARCH_CONTEXT * self._settings.cells // TEMPLATE_CONTEXT, SEARCH_CONTEXT * guess.side
+        cells, side = self._cells, SEARCH_CONTEXT * guess.side
         given, guess = guess, self._margins.remove(guess)
         region = guess.resized(side, side)
         window = region if wide else guess.padded(self._settings.room)
@@ -75,7 +80,9 @@ class Matcher:
         if np.ptp(crop(frame, region.clipped(frame.shape[1], frame.shape[0]), (32, 32))) < BLANK:
             return Response(given, 0.0, 0.0)
         picture = crop(frame, region, (cells * PATCH, cells * PATCH), GREY)
-        boxes, scores, features = match(self._both if wide else self._first, picture, rows, columns)
+        boxes, scores, features = match(
+            self._first, picture, rows, columns, self._recent if wide else NO_TOKENS
+        )
         boxes = boxes * (side / cells / PATCH) + (region.x, region.y, 0, 0)
         offsets = (np.arange(cells) + 0.5) * side / cells
         centres = np.stack(np.meshgrid(region.x + offsets[columns], region.y + offsets[rows]), axis=-1)
@@ -101,13 +108,18 @@ class Matcher:
         rival = int((merits * on_course * (scores > RIVAL_SCORE * scores[best])).argmax())
         return rival if iou(boxes[rival], boxes[best]) < 0.5 else best
 
-    def _template(self, frame: Image, box: Box) -> tuple[Floats, NDArray]:
-        """Its tokens, and the share of each cell that the box covers."""
+    def _template(self, frame: Image, box: Box) -> Floats:
+        return template_tokens(_square(frame, box, TEMPLATE_CONTEXT, self._settings.cells), self._cover(box))
+
+    def _cover(self, box: Box) -> NDArray:
+        """The share of each of the template's cells that the box covers."""
         cells, side = self._settings.cells, TEMPLATE_CONTEXT * box.side
         from_middle = np.abs(np.arange(cells) + 0.5 - cells / 2)
-        cover = np.outer(*((x / side * cells / 2 - from_middle + 0.5).clip(0, 1) for x in (box.h, box.w)))
-        picture = crop(frame, box.resized(side, side), (cells * PATCH, cells * PATCH), GREY)
-        return template_tokens(picture, cover), cover
+        return np.outer(*((x / side * cells / 2 - from_middle + 0.5).clip(0, 1) for x in (box.h, box.w)))
+
+
+def _square(frame: Image, box: Box, sides: float, cells: int) -> Image:
+    return crop(frame, box.resized(sides * box.side, sides * box.side), (cells * PATCH, cells * PATCH), GREY)
 
 
 def _cells_of(window: Box, region: Box, cells: int) -> tuple[slice, slice]:
