@@ -41,7 +41,7 @@ class HybridSettings(Settings):
 
 EFFORTS = {
     "fast": HybridSettings(
-        cells=5, room=0.65, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=36,
+        cells=5, room=0.65, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=8,
         most_disagreement=0.04, most_change=0.3, search_seconds=4 / 15, trace_seconds=2 / 15,
         redetect_seconds=0, recognise_seconds=2, find_every=0.6, megapixels=0.2,
     ),
