@@ -153,14 +153,14 @@ def test_faces_only_covers_all_of_a_box_that_may_be_a_face(label):
     assert shown(record_of(track_of(1, [head], label)), 0, head, part="face") == HIDDEN
 
 
-def test_a_mask_is_followed_unless_it_misses_most_of_its_box():
-    box, corner = Box(100, 100, 200, 200), Box(270, 100, 30, 30)
-    for bits, expected in (np.tri(200, dtype=bool), CLEAR), (np.tri(200, k=-150, dtype=bool), HIDDEN):
-        track = track_of(1, [box], "car")
-        seen = replace(track.observations[0], mask=Mask.of(bits, 100, 100))
+def test_a_mask_is_followed_only_on_a_body_and_unless_it_misses_most_of_its_box():
+    box, hip = Box(100, 20, 150, 330), Box(225, 200, 20, 30)
+    for label, width, expected in ("person", 70, CLEAR), ("person", 20, HIDDEN), ("car", 70, HIDDEN):
+        track = track_of(1, [box], label)
+        seen = replace(track.observations[0], mask=Mask.of(np.ones((330, width), bool), 100, 20))
         record = record_of(replace(track, observations=(seen,)))
-        assert shown(record, 0, corner) == expected
-        assert shown(record, 0, Box(100, 200, 100, 100)) == HIDDEN
+        assert shown(record, 0, hip) == expected
+        assert shown(record, 0, Box(100, 200, 20, 100)) == HIDDEN
 
 
 def test_the_way_in_and_out_is_covered():

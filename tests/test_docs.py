@@ -24,6 +24,8 @@ RUNNABLE = [
     "docs/measuring.md",
     "docs/batches.md",
     "docs/editing.md",
+    "docs/hiding.md",
+    "docs/masks.md",
 ]
 
 

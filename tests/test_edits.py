@@ -9,6 +9,7 @@ from tests.clips import EXAMPLES, mean_iou, write_clip
 from tests.lanes import BOTTOM, FRAMES, MIDDLE, TOP, box_of, found_in, lane_of
 from tests.test_cli import followspot  # noqa: F401
 from tracker import Keyframe, Observation, State, Target
+from tracker.analysis.ownership import covered_glimpses
 from tracker.covers import Cover
 from tracker.editing.doubts import Doubt
 from tracker.masks import Mask
@@ -126,6 +127,16 @@ def test_a_box_that_a_merge_leaves_out_is_still_covered(found):
     guessing = altered(found, lambda _, seen: replace(seen, state=State.OCCLUDED)).styled("blur")
     glimpses = guessing.merged(2, 1).record.glimpses
     assert {(x.frame, x.box) for x in glimpses} == {(frame, seen.box) for frame, seen in found.tracks[0]}
+
+
+@pytest.mark.parametrize("looks", [["boxes"], ["blur", "boxes"], ["blur"]])
+def test_whoever_is_deleted_under_another_look_is_still_blurred(found, tmp_path, looks):
+    for look in looks:
+        found = found.styled(look).thorough()
+    blurred = found.deleted(2).styled("blur").thorough()
+    record, box = tracker.load(blurred.save(tmp_path / "a.json")).record, found.tracks[1].at(9).box
+    covered = [one.box for one, _ in covered_glimpses(record, record.style) if one.frame == 9]
+    assert any(one.iou(box) > 0.8 for one in covered) == (looks[-1] == "boxes")
 
 
 def test_covers_are_added_and_removed(found):

@@ -3,7 +3,6 @@
 import base64
 import json
 import zlib
-from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -56,8 +55,7 @@ def test_settings_and_own_classes_come_back_but_the_pictures_are_not_passed_on(t
     again = tracker.load(result.save(tmp_path / "out.json"), BOTTLE).retracked()
     assert (again.recipe.settings.window, again.tracks[0].label) == (7, result.tracks[0].label)
     assert list(again.recipe.class_set.pictures) == list(result.recipe.class_set.pictures)
-    for public in result.anonymised(), replace(result, record=replace(result.record, fingerprint=())):
-        assert "own_classes" not in public.save(tmp_path / "public.json").read_text("utf-8")
+    assert "own_classes" not in result.anonymised().save(tmp_path / "public.json").read_text("utf-8")
 
 
 def test_a_result_of_arrays_opens_on_the_same_frames(tmp_path):

@@ -135,6 +135,8 @@ def _run(job: Job) -> Outcome:
         result = track(job.entry.clip, **job.plan.tracking).styled(**job.plan.choices)
     except NothingFoundError as error:
         return replace(job.entry, status="empty", files=(), tracks=0, message=str(error))
+    if result.record.style.needs_masks:
+        result = result.segmented()
     files = tuple(job.entry.stem + ending for ending in job.plan.endings)
     for name in files:
         (result.render if name.endswith(".mp4") else result.save)(job.staging / name)

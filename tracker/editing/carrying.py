@@ -54,8 +54,12 @@ def carried(old: Record, run: Record, kept: Sequence[Track]) -> Record:
         for frame, owner in by_frame.items():
             seen = track.at(frame)
             if owner and owner is not earlier.get(owner.id):
-                # It was removed. The blur still covers it on frames that the user has not seen it on.
-                glimpses += [] if owner.at(frame).box else glimpses_of({frame: seen})
+                # It was removed. The blur covers it, but where the user saw it blurred and said not to.
+                glimpses += (
+                    []
+                    if owner.origin is Origin.EDITED and owner.at(frame).box
+                    else glimpses_of({frame: seen})
+                )
             elif seen.box and owner and owner.id in claims and frame not in claims[owner.id]:
                 claims[owner.id][frame] = seen
             elif seen.box:

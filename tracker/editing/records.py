@@ -28,12 +28,12 @@ def added(record: Record, tracks: Sequence[Track]) -> Record:
 def deleted(record: Record, track: Track) -> Record:
     """Its id stays in `hide`, since an empty one would mean everybody."""
     record = replace(record, style=_unchosen(record.style, {track.id}))
-    return with_tracks(_with_removed(record, track.id, dict(track)), without=[track.id])
+    return with_tracks(_with_removed(record, track, dict(track)), without=[track.id])
 
 
 def trimmed(record: Record, track: Track, stretch: Stretch) -> Record:
     rest = {frame: seen for frame, seen in track if frame not in stretch}
-    return with_tracks(_with_removed(record, track.id, rest), part(track, stretch))
+    return with_tracks(_with_removed(record, track, rest), part(track, stretch))
 
 
 def split(record: Record, track: Track, frame: int) -> Record:
@@ -77,11 +77,17 @@ def glimpses_of(path: Path) -> list[Glimpse]:
     return [Glimpse(frame, seen.box, seen.label, seen.confidence) for frame, seen in path.items() if seen.box]
 
 
-def _with_removed(record: Record, track_id: int, path: Path) -> Record:
-    """Only where it was is kept: no name, label or mask."""
+def _with_removed(record: Record, track: Track, path: Path) -> Record:
+    """Only where it was is kept: no name, label or mask.
+
+    To take somebody out of another look is not to say that the blur may show them, so they stay `FOUND`.
+    """
     bare = {n: Observation(x.box, x.state, x.confidence) for n, x in path.items() if x.state is State.TRACKED}
-    remains = [with_path(Track(track_id, Target(()), 0, (), Origin.EDITED), bare)] if bare else []
-    return replace(record, removed=(*record.removed, *remains))
+    is_somebody = not (record.style.hides or track.origin is Origin.DRAWN)
+    origin = Origin.FOUND if is_somebody else Origin.EDITED
+    remains = [with_path(Track(track.id, Target(()), 0, (), origin), bare)] if bare else []
+    glimpses = glimpses_of(path) if is_somebody and record.finding and record.finding.thorough else []
+    return replace(record, removed=(*record.removed, *remains), glimpses=(*record.glimpses, *glimpses))
 
 
 def _sources(tracks: Sequence[Track]) -> dict[int, Track]:

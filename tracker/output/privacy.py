@@ -71,7 +71,7 @@ class Concealer:
         elif label == HEAD:
             yield around(box, HEAD_MARGINS, FEATHER * box.side, 1)
         elif label != PERSON:
-            yield _fitted(around(box, THING_MARGINS, FEATHER * box.side, 0), box, mask)
+            yield around(box, THING_MARGINS, FEATHER * box.side, 0)  # its mask may miss the part that tells
         else:
             head = head_of(box)
             yield (top := around(head, HEAD_MARGINS, FEATHER * head.side, 1))

@@ -61,8 +61,9 @@ class SavedRecord(Saved):
             "tracks": list(map(SavedTrack.of, record.tracks)),
             "removed": list(map(SavedTrack.of, record.removed)),
         }
-        if not record.fingerprint:  # it is to be passed on, so it holds no picture at all
-            del values["fingerprint"], values["own_classes"]
+        for pictures in ("fingerprint", "own_classes"):
+            if not values[pictures]:
+                del values[pictures]
         return cls.model_validate(values)
 
     def restored(self) -> Record:
