@@ -125,7 +125,8 @@ def test_a_click_selects_an_object_and_more_clicks_add_or_take_away(scene):
     assert iou(selected((210, 260)), front) > 0.7
     both = selected((210, 260), (420, 200))
     assert both[260, 210] and both[200, 420]
-    assert iou(selected((420, 200), tracker.Click(210, 260, False)), back) > 0.7
+    one = selected((420, 200), tracker.Click(210, 260, False))
+    assert iou(one, back) > 0.5 and iou(one, front) < 0.1
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,13 @@ LEANING = 0.6  # to the whole over a part: the expected IoU that a mask e times 
 
 
 def boxed(image: Image, box: Box) -> SoftMask:
-    """The mean of two views, since either alone can leave a hole in a plain object."""
+    """From two views, leaning to the fuller, since either can leave a hole or miss a thin part."""
     views = View.round(box, image, CLOSE_SIDE), View.round(box.padded(ROOM), image, SECOND_SIDE)
     region, size = views[0].region, (CLOSE_SIDE, CLOSE_SIDE)
     first, second = (view.ask(box)[sam.CLEAR].mask.over(region, size).clip(-SURE, SURE) for view in views)
-    return snapped(SoftMask(region, (first + second) / 2), image, CLOSE_SIDE)
+    return snapped(
+        SoftMask(region, (3 * np.maximum(first, second) + np.minimum(first, second)) / 4), image, CLOSE_SIDE
+    )
 
 
 def clicked(image: Image, clicks: Sequence[Click]) -> SoftMask:
