@@ -9,6 +9,7 @@ from tracker.segmentation.soft import SURE, SoftMask
 
 WINDOW = 11  # pixels of the crop: about three of the network's logits
 GAIN = 2.5  # the logit that a pixel earns by having exactly the object's colour
+SMOOTHING = 1.5  # pixels of the crop, or texture would fray the edge
 NOISE = 1000  # a squared difference of colour that tells little
 
 
@@ -25,7 +26,7 @@ def snapped(mask: SoftMask, image: Image, side: int) -> SoftMask:
     contrast = inside - outside
     lean = ((2 * colours[:, is_edge] - inside - outside) * contrast).sum(0) / ((contrast**2).sum(0) + NOISE)
     logits[is_edge] += GAIN * lean.clip(-1, 1)
-    return SoftMask(mask.region, logits)
+    return SoftMask(mask.region, np.asarray(cv2.GaussianBlur(logits, (0, 0), SMOOTHING)))
 
 
 def _mean(plane: Floats) -> Floats:

@@ -15,6 +15,7 @@ from tracker.segmentation.views import Reading, View
 
 WIDE_SIDE, CLOSE_SIDE, SECOND_SIDE = 512, 384, 320
 ROOM = 0.1  # round a rough box, in its sides, for the parts that it missed
+SOLID = 2  # the logit of a pixel that counts towards a mask's size; a mottled mask has few
 LEANING = 0.6  # to the whole over a part: the expected IoU that a mask e times as large is worth
 
 
@@ -42,7 +43,7 @@ def _best(view: View, box: Box | None, clicks: Sequence[Click]) -> SoftMask:
 
     def merit(reading: Reading) -> tuple[int, float]:
         obeyed = sum((reading.mask.over(_spot(click), (1, 1)).item() > 0) == click.is_on for click in clicks)
-        return obeyed, reading.iou + LEANING * math.log1p(np.count_nonzero(reading.mask.logits > 0))
+        return obeyed, reading.iou + LEANING * math.log1p(np.count_nonzero(reading.mask.logits > SOLID))
 
     readings, is_vague = view.ask(box, clicks), box is None and len(clicks) == 1
     return max(readings[sam.VAGUE] if is_vague else readings, key=merit).mask
