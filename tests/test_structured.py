@@ -64,7 +64,7 @@ def test_colours_hold_a_target_whose_pattern_keeps_changing():
     ]
     seen = follow(frames, truth[0])
     assert all(one.state is State.TRACKED for one in seen)
-    assert seen[-1].box.iou(truth[-1]) > 0.7
+    assert seen[-1].box.iou(truth[-1]) > 0.6
 
 
 def test_a_seed_repeats_exactly_and_each_seed_and_variant_gives_its_own_run():

@@ -10,6 +10,9 @@ from tracker.results import Floats
 CORE, RING = 0.85, 1.5  # in boxes: what is surely target, and what lies just round it
 HISTOGRAM_RATE, LEVEL_RATE = 0.08, 0.2
 OFF_ODDS = 1.5  # the box holds background too, so a colour that is found on both sides counts as that
+# Where a pixel starts to raise a box's score, from the chance round the target (0) to that inside it (1).
+# At a half, a box gains by shedding the target's duller parts, forgets their colours, and shrinks again.
+BREAK_EVEN = 0.35
 UNSEEN = 1e-5  # the share of the target that is granted to any colour; the background gets twice that
 
 
@@ -21,7 +24,7 @@ class ColourCue:
     def __init__(self, region: Region) -> None:
         self._histograms = _histograms(region, HERE)
         region.palette = self.palette
-        self._level = _level(region, HERE)
+        self._level = _level(region, HERE, BREAK_EVEN)
 
     @property
     def palette(self) -> Floats:
@@ -36,17 +39,17 @@ class ColourCue:
 
     def evidence(self, region: Region, target: States) -> float:
         """How far it stands out from what is round it, since a whole frame may have the target's colour."""
-        return float(region.mean_chances(target)[0]) - _level(region, target)
+        return float(region.mean_chances(target)[0]) - _level(region, target, 0.5)
 
     def learn(self, region: Region, target: States, rivals: States) -> None:
-        self._level += LEVEL_RATE * (_level(region, target) - self._level)
+        self._level += LEVEL_RATE * (_level(region, target, BREAK_EVEN) - self._level)
         self._histograms += HISTOGRAM_RATE * (_histograms(region, target) - self._histograms)
 
 
-def _level(region: Region, target: States) -> float:
-    """The chance halfway between the target's and that just round it."""
+def _level(region: Region, target: States, share: float) -> float:
+    """The chance that is this share of the way from that just round the target to the target's."""
     inside, near = (float(region.mean_chances(target, context)[0]) for context in (1, RING))
-    return (inside + (near * RING**2 - inside) / (RING**2 - 1)) / 2
+    return share * inside + (1 - share) * (near * RING**2 - inside) / (RING**2 - 1)
 
 
 def _histograms(region: Region, target: States) -> Floats:
