@@ -38,9 +38,7 @@ def clear_things(data: Path, names: list[str]) -> dict[str, list[Thing]]:
 def unlisted_things(data: Path) -> tuple[dict[str, list[Thing]], dict[str, list[Thing]]]:
     """Photos and tests of Caltech's classes that are none of `everyday`'s. Training saw none of the tests."""
     photos, tests = {}, {}
-    for folder in sorted(
-        {x.picture.parent for x in portraits(data) if x.kind == UNLISTED} - {data / "imagenet"}
-    ):
+    for folder in sorted({x.picture.parent for x in portraits(data, "caltech") if x.kind == UNLISTED}):
         things = [portrait(path, folder.name) for path in sorted(folder.iterdir())[: MOST_PORTRAITS + 10]]
         photos[folder.name], tests[folder.name] = things[:MOST_PORTRAITS], things[MOST_PORTRAITS:]
     return photos, tests

@@ -1,7 +1,7 @@
 """Does the category help `semantic` to track? python -m benchmarks.semantic_category SEQUENCES...
 
 Each sequence of one of the paper's five categories is tracked without a category, with the one that is
-recognised, and with a given one. If a wrong one helps as much as the true one, the gain is not the category's.
+recognised, and with a given one. If a wrong one helps as much as the true one, the claim fails.
 """
 
 from dataclasses import dataclass

@@ -88,12 +88,21 @@ def test_small_and_blurred_crops_count_for_less(flask):
     assert crop_weight(cv2.GaussianBlur(picture, None, 4), box) < 0.7 * crop_weight(*flask)
 
 
-def test_the_detectors_are_asked_again_only_when_the_target_has_changed(flask, walker):
+def shown_to_the_detectors(views):
     asked = []
     classifier = PooledClassifier(EVERYDAY, lambda *view: asked.append(view[1]) or opinion(*view))
-    for view in [flask] * 8 + [walker] * 8:
+    for view in views:
         assert np.exp(-classifier.costs(*view)).sum() == pytest.approx(1, abs=1e-4)
-    assert asked == [flask[1], walker[1]]
+    return asked
+
+
+def test_the_detectors_are_asked_again_only_when_the_target_has_changed(flask, walker):
+    assert shown_to_the_detectors([flask] * 8 + [walker] * 8) == [flask[1], walker[1]]
+
+
+def test_the_detectors_are_not_asked_about_a_plain_target_until_it_changes(flask, walker):
+    assert shown_to_the_detectors([walker] * 8) == []
+    assert shown_to_the_detectors([walker] * 8 + [flask] * 8) == [flask[1]]
 
 
 def test_showing_the_workings_changes_no_label(flask, walker):

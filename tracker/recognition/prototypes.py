@@ -37,7 +37,7 @@ class Metric:
         return self.placed(EmbeddingExtractor().describe(frame, box))
 
     def placed(self, embedding: Floats) -> Floats:
-        roots = np.exp(self.kind_model.by_embedding(embedding)[:-1] / 2)  # of each kind's chance
+        roots = np.exp(self.kind_model.glance(embedding)[:-1] / 2)  # of each kind's chance
         return _unit(np.r_[_unit((embedding - self.mean) @ self.whitening), KINDS_WEIGHT * roots])
 
     def bank(self, examples: Mapping[str, Floats]) -> Bank:
@@ -55,7 +55,7 @@ def prototype_classifier(class_set: ClassSet) -> Classifier:
 def _load_metric() -> Metric:
     with np.load(METRIC) as stored:
         scalars = float(stored["threshold"]), float(stored["temperature"])
-        return Metric(load_kind_model(), stored["mean"], stored["whitening"], *scalars)
+        return Metric(load_kind_model(), stored["mean"], stored["whitening"].astype(np.float32), *scalars)
 
 
 def _unit(vector: Floats) -> Floats:

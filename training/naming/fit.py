@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 import typer
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
+from torch import nn
 
 from tracker.recognition.class_sets import BACKGROUND
 from tracker.recognition.kind_model import KIND_MODEL, KINDS, KindModel, log_softmax
+from tracker.recognition.pooled import is_sure
 from tracker.recognition.recogniser import EVEN
 from tracker.results import Floats
 from training.naming import metric
@@ -19,13 +21,34 @@ from training.naming.sources import PART, UNLISTED
 COLUMNS = (*KINDS[:-1], BACKGROUND, PART, UNLISTED)
 OTHER_KIND = len(KINDS) - 1
 ENOUGH_PICTURES = 100  # of a kind
+UNITS, DROPOUT = 384, 0.5
+EPOCHS, BATCH, RATE, DECAY = 25, 256, 2e-3, 0.3
+
+
+def perceptron(embeddings: Floats, columns: NDArray) -> tuple[Floats, Floats]:
+    """Its two layers. The first takes in the standardising of the embeddings."""
+    torch.manual_seed(0)
+    mean, spread = embeddings.mean(axis=0), embeddings.std(axis=0)
+    inputs, targets = torch.tensor((embeddings - mean) / spread), torch.tensor(columns)
+    first, second = nn.Linear(len(mean), UNITS), nn.Linear(UNITS, len(COLUMNS))
+    network = nn.Sequential(first, nn.ReLU(), nn.Dropout(DROPOUT), second)
+    batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(inputs)).split(BATCH)]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, len(batches), pct_start=0.15)
+    for rows in batches:
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(network(inputs[rows]), targets[rows]).backward()
+        optimiser.step()
+        schedule.step()
+    weights, biases, *output = (x.detach().numpy().T for x in network.parameters())
+    weights = weights / spread[:, None]
+    return np.vstack([weights, biases - mean @ weights]), np.vstack(output)
 
 
 def unpooled_model(embeddings: Floats, columns: NDArray, pictures: NDArray) -> KindModel:
-    model = LogisticRegression(C=20, max_iter=300).fit(embeddings, columns)
-    linear = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
     counts = np.array([len(set(pictures[columns == column])) for column in range(len(KINDS))], np.float32)
-    return KindModel(linear, np.log(ENOUGH_PICTURES / counts).clip(0), np.empty(0, np.float32))
+    scarcity = np.log(ENOUGH_PICTURES / counts).clip(0)
+    return KindModel(*perceptron(embeddings, columns), scarcity, pooling=np.empty(0, np.float32))
 
 
 def fitted_pooling(clues: Floats, kinds: NDArray) -> Floats:
@@ -56,21 +79,21 @@ def report(chances: Floats, kinds: NDArray) -> None:
 
 
 def main(samples: Path) -> None:
-    """The pooling is fitted on crops that the linear model has not seen, or it would trust that too much."""
+    """The pooling is fitted on crops that the perceptron has not seen, or it would trust that too much."""
     stored = dict(np.load(samples))
-    embeddings, pictures, held_out = stored["embeddings"], stored["pictures"], stored["held_out"]
+    embeddings, held_out = stored["embeddings"], stored["held_out"]
     columns = np.array([COLUMNS.index(kind) for kind in stored["kinds"]])
-    unpooled = unpooled_model(embeddings[~held_out], columns[~held_out], pictures[~held_out])
-    clues = np.array(list(map(unpooled.clues, embeddings[held_out], stored["opinions"])))
-    kinds = columns[held_out].clip(max=OTHER_KIND)
+    unpooled = unpooled_model(embeddings[~held_out], columns[~held_out], stored["pictures"][~held_out])
+    glances, kinds = unpooled.glance(embeddings[held_out]), columns[held_out].clip(max=OTHER_KIND)
+    clues = np.array(list(map(unpooled.clues, glances, stored["opinions"])))
     # Each half is scored by weights that were fitted on the other.
     is_odd, logits = np.arange(len(kinds)) // 50 % 2 == 1, np.empty(clues.shape[:2], np.float32)
     for half in is_odd, ~is_odd:
         logits[half] = clues[half] @ fitted_pooling(clues[~half], kinds[~half])
-    report(np.exp(log_softmax(logits)), kinds)
-    replace(unpooled_model(embeddings, columns, pictures), pooling=fitted_pooling(clues, kinds)).save(
-        KIND_MODEL
-    )
+    sure = np.array(list(map(is_sure, np.exp(glances))))
+    print(f"the perceptron is sure of {sure.mean():.0%} of {len(sure)} crops")
+    report(np.exp(np.where(sure[:, None], glances, log_softmax(logits))), kinds)
+    replace(unpooled, pooling=fitted_pooling(clues, kinds)).save(KIND_MODEL)
     listed = columns < OTHER_KIND
     metric.save(metric.fitted_metric(unpooled, embeddings[listed], columns[listed], held_out[listed]))
 

@@ -39,7 +39,7 @@ def save(metric: Metric) -> None:
     np.savez_compressed(
         METRIC,
         mean=metric.mean,
-        whitening=metric.whitening,
+        whitening=metric.whitening.astype(np.float16),
         threshold=metric.threshold,
         temperature=metric.temperature,
     )

@@ -2,7 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,7 +17,7 @@ from tracker.features.crops import crop, grey
 from tracker.network.embedding import EmbeddingExtractor
 from tracker.results import Image
 from training.naming import sources
-from training.stills import Thing, load
+from training.stills import Thing, load, voc_names
 
 LEAST_SIDE = 28  # pixels
 HELD_OUT_EVERY = 5  # pictures
@@ -37,8 +38,9 @@ def chosen_things(data: Path, random: np.random.Generator) -> list[Thing]:
             for i in np.resize(random.permutation(len(kin)), np.clip(len(kin), least, most))
         ]
 
-    coco, voc = sources.coco(data), sources.voc(data)
-    in_coco, in_voc = ([thing for things in pictures for thing in things] for pictures in (coco, voc))
+    coco, voc, unseen = sources.coco(data), sources.voc(data, "trainval"), sources.voc(data, "held-out")
+    in_coco, in_voc, in_unseen = (list(chain(*pictures)) for pictures in (coco, voc, unseen))
+    thumbnails = list(sources.thumbnails(data))
     whole = [thing for thing in in_voc if not thing.truncated]
     return [
         *some(in_coco, 150, least=70),
@@ -48,7 +50,14 @@ def chosen_things(data: Path, random: np.random.Generator) -> list[Thing]:
         *some(sources.walkers(data), 200),
         *some((one for things in coco + voc for one in sources.with_riders(things)), 120),
         *some(sources.faces(data), 800),
-        *sources.portraits(data),
+        *(thing for source in sources.PORTRAITS for thing in sources.portraits(data, source)),
+        *some((thing for thing in thumbnails if thing.kind != sources.UNLISTED), 80),
+        *some((thing for thing in thumbnails if thing.kind == sources.UNLISTED), 1200),
+        *some(chain(*map(sources.with_gear, coco)), 400),
+        *some((thing for thing in in_unseen if thing.kind != "person"), 22),
+        *some((thing for thing in in_unseen if thing.kind == "person" and not thing.truncated), 100),
+        *some(chain(*map(sources.with_riders, unseen)), 20),
+        *some(sources.parts(unseen, random), 150),
         *some(sources.parts(voc, random), 900),
         *some(sources.scenery(data, coco, random), 1000),
     ]
@@ -74,20 +83,26 @@ def as_video_shows_it(picture: Image, box: Box, random: np.random.Generator) -> 
     return shown, inside
 
 
-def is_held_out(thing: Thing) -> bool:
-    return zlib.crc32(thing.picture.name.encode() + thing.picture.parent.name.encode()) % HELD_OUT_EVERY == 0
+def is_held_out(picture: Path, unseen: Container[str]) -> bool:
+    """The network knows VOC too well, but for the `unseen`. A thumbnail gives the detectors no context."""
+    if "VOC2007" in picture.parts:
+        return picture.stem in unseen
+    if "tiny-imagenet-200" in picture.parts:
+        return False
+    return zlib.crc32(picture.name.encode() + picture.parent.name.encode()) % HELD_OUT_EVERY == 0
 
 
 def main(data: Path, samples: Path) -> None:
     """Every crop is embedded. The slower detectors see only those of the held-out pictures."""
     random, columns = np.random.default_rng(0), defaultdict[str, Any](list)
+    unseen = set(voc_names(data, "held-out"))
     for thing in sorted(chosen_things(data, random)):
         view = as_video_shows_it(load(thing.picture), thing.box, random)
         columns["kinds"].append(thing.kind)
         columns["pictures"].append(str(thing.picture))
         columns["embeddings"].append(EmbeddingExtractor().describe(*view))
-        columns["held_out"].append(is_held_out(thing))
-        if is_held_out(thing):
+        columns["held_out"].append(held_out := is_held_out(thing.picture, unseen))
+        if held_out:
             columns["opinions"].append(opinion(*view))
     np.savez(samples, **columns)
 

@@ -1,5 +1,7 @@
 """Boxes on still pictures, each of one of the model's kinds or of none."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, permutations
 from pathlib import Path
@@ -8,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from tracker.boxes import Box
-from tracker.network.kinds import respelt
+from tracker.network.kinds import WORN, respelt
 from tracker.recognition.class_sets import BACKGROUND
 from training.faces.pictures import wider
 from training.stills import Thing, voc_names, voc_things
@@ -17,6 +19,11 @@ PART, UNLISTED = "part", "unlisted"  # with BACKGROUND, the three ways to be non
 RIDDEN = ("bicycle", "horse", "motorbike")
 INRIA_PERSON = Box(29, 30, 38, 100)  # where the person stands in a 96 x 160 window
 MOST_PORTRAITS = 22  # of one name
+PORTRAITS = {
+    "caltech": "101_ObjectCategories/*/*.jpg",
+    "imagenet": "imagenet/*.JPEG",
+    "imagen": "imagen/*.jpg",
+}
 WORDS = Path(__file__).parent
 
 
@@ -32,8 +39,8 @@ def coco(data: Path) -> list[list[Thing]]:
     return pictures
 
 
-def voc(data: Path) -> list[list[Thing]]:
-    return [voc_things(data, name) for name in voc_names(data, "trainval")]
+def voc(data: Path, split: str) -> list[list[Thing]]:
+    return [voc_things(data, name) for name in voc_names(data, split)]
 
 
 def walkers(data: Path) -> list[Thing]:
@@ -49,15 +56,27 @@ def faces(data: Path) -> Iterator[Thing]:
             yield Thing(picture.path, box.grown(1.3).moved(0, -0.1 * box.h) if number % 2 else box, "face")
 
 
-def portraits(data: Path) -> Iterator[Thing]:
+def portraits(data: Path, source: str) -> Iterator[Thing]:
     """Pictures of one thing each, which is taken to fill their middle. Most are of none of the kinds."""
-    folders = {"caltech": "101_ObjectCategories/{}/*.jpg", "imagenet": "imagenet/n????????_{}.JPEG"}
+    pictures = defaultdict(list)
+    for path in sorted(data.glob(PORTRAITS[source])):
+        pictures[path.parent.name if source == "caltech" else re.sub(r"n\d+_(\d+_)?", "", path.stem)].append(
+            path
+        )
     for line in (WORDS / "portraits.txt").read_text().splitlines():
         heading, names = line.split(": ")
-        source, kind = heading.split(" ", 1)
-        for name in names.split():
-            paths = sorted(data.glob(folders[source].format(name)))
-            yield from (portrait(path, kind) for path in paths[:MOST_PORTRAITS])
+        its_source, kind = heading.split(" ", 1)
+        for name in names.split() if its_source == source else ():
+            yield from (portrait(path, kind) for path in pictures[name][:MOST_PORTRAITS])
+
+
+def thumbnails(data: Path) -> Iterator[Thing]:
+    """Tiny ImageNet, whose pictures are about as coarse as a target in a clip."""
+    for sample in portraits(data, "imagenet"):
+        synset = sample.picture.name.split("_")[0]
+        for table in data.glob(f"tiny-imagenet-200/train/{synset}/{synset}_boxes.txt"):
+            for name, *edges in map(str.split, table.read_text().splitlines()):
+                yield Thing(table.parent / "images" / name, Box.from_corners(*map(int, edges)), sample.kind)
 
 
 def portrait(path: Path, kind: str) -> Thing:
@@ -72,6 +91,20 @@ def with_riders(things: list[Thing]) -> Iterator[Thing]:
         is_astride = a.x < b.centre[0] < a.x + a.w and b.y < a.y and b.y + b.h < a.y + a.h and a.iou(b) > 0.15
         if mount.kind in RIDDEN and rider.kind == "person" and is_astride and not mount.truncated:
             yield mount._replace(box=a.hull(b))
+
+
+def with_gear(things: list[Thing]) -> Iterator[Thing]:
+    """One box round a person and what they hold or stand on, such as a racket or skis, is a person."""
+    for person, gear in permutations(things, 2):
+        both = person.box.hull(gear.box)
+        is_theirs = gear.box.share_inside(person.box) > 0.1 and 0.3 < person.box.iou(both) < 0.8
+        if (
+            person.kind == "person"
+            and gear.kind in WORN
+            and is_theirs
+            and person.box.area > gear.box.area / 2
+        ):
+            yield person._replace(box=both)
 
 
 def parts(annotated: list[list[Thing]], random: np.random.Generator) -> Iterator[Thing]:
