@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import tracker
 from tests.clips import PEDESTRIANS, gliding, street, thing, write_clip
 from tests.made_records import made_record, made_track
+from tests.painted import GREY, on_grey
 from tracker import Box, Gauges, Line, Result
 from tracker.cli import app
 
@@ -227,3 +228,29 @@ def test_the_report_keeps_the_blurs_secrets(tmp_path):
     for look, is_named in ("boxes", True), ("blur", False):
         report = tracker.measure(Result(record).styled(look)).save(tmp_path / "report.html")
         assert ("Annabel" in report.read_text("utf-8")) == is_named
+
+
+def test_lines_and_zones_are_drawn_with_counts_that_run():
+    result = Result(made_record(walker(through(50, 250, 250, 250, 250))))
+    record = tracker.measure(result, lines=[DOOR], zones=[SQUARE]).result.record
+    painted = on_grey(record)
+    before, after = painted(0).y, painted(40).y
+    assert before[60, 158:162].max() > 160
+    assert before[118:122, 166:172].max() > 160  # the arrow points right
+    assert before[118:122, 145:155].max() < 160
+    assert GREY < before[180, 120] < 140  # the zone's tint
+    assert (before[:20] != after[:20]).any()
+    assert (on_grey(record, gauges=False)(0).y == on_grey(result.record)(0).y).all()
+    assert (on_grey(record, "cutout")(0).y == on_grey(result.record, "cutout")(0).y).all()
+
+
+def test_the_command_draws_a_video_and_saves_the_gauges(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    clip = tracker.open_clip(write_clip(tmp_path / "clip.mp4", [np.zeros((240, 320, 3), np.uint8)] * 11))
+    Result(made_record(walker(through(50, 250)), times=clip.times)).save("a.json")
+    command = ["measure", "a.json", "--line", DOOR, "-o", "counted.mp4", "--data", "b.json"]
+    with pytest.raises(tracker.OptionError, match="needs the clip"):
+        app(command, standalone_mode=False)
+    app([*command, "clip.mp4"], standalone_mode=False)
+    assert tracker.open_clip("counted.mp4").image(0)[200, 158:162].max() > 150
+    assert tracker.measure(tracker.load("b.json")).counts == [("door", "person", 1, 0)]

@@ -25,7 +25,7 @@ CAMERA_MOVES = (
 class Measurement(Measures):
     def __init__(self, result: Result) -> None:
         super().__init__(result.record)
-        self._result = result
+        self.result = result  # with these gauges, to save or to render
 
     def __repr__(self) -> str:
         return f"<Measurement of {self.record.clip_name}: {self.counts}>"
@@ -33,12 +33,12 @@ class Measurement(Measures):
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What spoils the measures. With the clip, this reads a few frames to see if the camera moves."""
-        clip = self._result.clip
+        clip = self.result.clip
         return (*self.record.warnings, *([CAMERA_MOVES] if clip and camera_moves(self.record, clip) else []))
 
     def save(self, path: PathLike) -> Path:
         """The report, as .html, or a table, as .csv: counts, crossings, stays, occupancy or motion."""
-        clip, is_table = self._result.clip, check_ending(path, ".csv", ".html", ".htm") == ".csv"
+        clip, is_table = self.result.clip, check_ending(path, ".csv", ".html", ".htm") == ".csv"
         with whole_file(path, *([clip.path] if clip else [])) as scratch:
             if is_table:
                 write_table(table_for(Path(path), self), scratch)
@@ -46,7 +46,7 @@ class Measurement(Measures):
                 from tracker.output.measure_report import report  # matplotlib is slow to import
 
                 if self.record.style.hides:  # it then has no name and no picture
-                    page = report(Measures(self._result.anonymised().record), self.warnings, None)
+                    page = report(Measures(self.result.anonymised().record), self.warnings, None)
                 else:
                     page = report(self, self.warnings, clip.image(self.record.start) if clip else None)
                 scratch.write_text(page, "utf-8", "replace")

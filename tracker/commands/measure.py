@@ -7,15 +7,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 import tracker
+from tracker.api.measuring import Measurement
+from tracker.errors import OptionError
 from tracker.files import check_writable, free_name, write_new
 from tracker.gauges import ANCHORS
 from tracker.output.formats import check_ending
+
+VIDEOS = (".mp4", ".mov", ".webm", ".gif")
 
 
 def measure(
     result: Annotated[Path, Argument(help="A result that was saved as .json.", readable=False)],
     clip: Annotated[
-        Path | None, Argument(help="Its clip, to show in the report and to check the camera.", readable=False)
+        Path | None,
+        Argument(help="Its clip, for a video, the report's picture and the camera's check.", readable=False),
     ] = None,
     lines: Annotated[
         list[str] | None,
@@ -35,19 +40,26 @@ def measure(
     anchor: Annotated[
         str | None, Option(metavar="|".join(ANCHORS), help="The point of a box that lines and zones go by.")
     ] = None,
-    report: Annotated[Path | None, Option("-o", "--output", help="The report: .html.")] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="The report, .html, or a video with the running counts.")
+    ] = None,
     data: Annotated[
         list[Path] | None,
-        Option(help="counts.csv, crossings.csv, stays.csv, occupancy.csv or motion.csv. May be repeated."),
+        Option(
+            help="counts.csv, crossings.csv, stays.csv, occupancy.csv, motion.csv, or a .json: the result "
+            "with these gauges. May be repeated."
+        ),
     ] = None,
 ) -> None:
     """Count, time and measure the motion in a saved result. --line and --zone may be repeated.
 
     With neither -o nor --data, the report goes beside the result.
     """
-    inputs, written = [result, *filter(None, [clip])], [*(data or ()), *filter(None, [report])]
+    inputs, written = [result, *filter(None, [clip])], [*(data or ()), *filter(None, [output])]
     for path in written:
-        check_ending(check_writable(path, *inputs), *((".html", ".htm") if path is report else (".csv",)))
+        endings = (".html", ".htm", *VIDEOS) if path is output else (".csv", ".json")
+        if check_ending(check_writable(path, *inputs), *endings) in VIDEOS and not clip:
+            raise OptionError("a video needs the clip; give it after the result")
     measured = tracker.measure(
         tracker.load(result, clip),
         lines=lines or None,
@@ -57,7 +69,7 @@ def measure(
         anchor=anchor,
     )
     for path in written:
-        measured.save(path)
+        _write(measured, path)
     if not written:
         beside = result.with_name(f"{result.stem[:60]}-measured.html")
         check_writable(free_name(beside))
@@ -68,3 +80,12 @@ def measure(
         print(f"warning: {warning}", file=sys.stderr)
     for path in written:
         print(f"wrote {path}")
+
+
+def _write(measured: Measurement, path: Path) -> None:
+    result, ending = measured.result, path.suffix.lower()
+    if ending in VIDEOS:
+        is_of_scene = result.record.style.look not in ("cutout", "crop")
+        result.render(path, None if is_of_scene else "boxes", gauges=True)
+    else:
+        (result if ending == ".json" else measured).save(path)

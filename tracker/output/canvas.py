@@ -70,7 +70,7 @@ class Canvas:
 
         It is placed to a fraction of a pixel, so that it glides instead of stepping.
         """
-        left, top, right, bottom = self._even_corners(box)
+        left, top, right, bottom = self.even_corners(box)
         if right <= left or bottom <= top:
             return left, top, picture[:0]
         across, down = box.w / picture.shape[1], box.h / picture.shape[0]
@@ -83,7 +83,7 @@ class Canvas:
         if not len(ends):
             return
         bounds = Box.from_corners(*ends.min((0, 1)) - 2 * self.line, *ends.max((0, 1)) + 2 * self.line)
-        left, top, right, bottom = self._even_corners(bounds)
+        left, top, right, bottom = self.even_corners(bounds)
         mask = np.zeros((bottom - top, right - left), np.uint8)
         if not mask.size:
             return
@@ -127,7 +127,7 @@ class Canvas:
     def _steps(self) -> tuple[tuple[Image, int], ...]:
         return (self.planes.y, 1), (self.planes.u, 2), (self.planes.v, 2)
 
-    def _even_corners(self, box: Box) -> tuple[int, int, int, int]:
+    def even_corners(self, box: Box) -> tuple[int, int, int, int]:
         """The whole chroma samples that cover the box's visible part."""
         left, top, right, bottom = box.corners
         x0, x1 = np.clip([left // 2 * 2, -(-right // 2) * 2], 0, self.width)
@@ -136,10 +136,10 @@ class Canvas:
 
     def _frame_strips(self, box: Box, reach: float) -> Iterator[tuple[Floats, Floats]]:
         """Pixel centres of the strips within `reach` of the box's edges; its middle costs nothing."""
-        left, top, right, bottom = self._even_corners(box.resized(box.w + 2 * reach, box.h + 2 * reach))
+        left, top, right, bottom = self.even_corners(box.resized(box.w + 2 * reach, box.h + 2 * reach))
         strips = [(left, top, right, bottom)]
         if min(box.w, box.h) > 16 * reach:
-            x0, y0, x1, y1 = self._even_corners(box.resized(box.w - 2 * reach - 4, box.h - 2 * reach - 4))
+            x0, y0, x1, y1 = self.even_corners(box.resized(box.w - 2 * reach - 4, box.h - 2 * reach - 4))
             strips = [
                 (left, top, right, y0),
                 (left, y1, right, bottom),

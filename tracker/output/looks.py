@@ -9,6 +9,7 @@ from tracker.output.labels import Labels
 from tracker.output.palette import GREEN_SCREEN
 from tracker.output.privacy import Concealer
 from tracker.output.scene import Scene
+from tracker.output.tallies import Tallies
 from tracker.results import Record
 from tracker.styles import Style
 from tracker.video.frame import Frame, Planes
@@ -18,6 +19,7 @@ class Painter:
     """Draws a record's frames in one style, at one size (even width and height).
 
     A cut-out with no colour is transparent `with_alpha`, and otherwise on a green screen.
+    A cut-out, a crop and the blur show no lines or zones.
     """
 
     def __init__(self, record: Record, style: Style, size: tuple[int, int], with_alpha: bool = False) -> None:
@@ -47,7 +49,8 @@ def _cutout(scene: Scene, style: Style, with_alpha: bool) -> Callable[[Frame], P
 
 
 def _annotated(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
-    labels = Labels(scene, style)
+    labels, gauges = Labels(scene, style), scene.record.gauges
+    tallies = Tallies(scene) if style.gauges and (gauges.lines or gauges.zones) else None
     told = (event for event in scene.record.events if event.kind in STORY or style.labels == "full")
     events = sorted(told, key=lambda event: event.frame) if style.captions else []
 
@@ -55,6 +58,8 @@ def _annotated(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
         canvas = Canvas(frame.planes(scene.size))
         if style.look == "spotlight":
             canvas = Canvas(backgrounds.spotlight(canvas, scene, frame.number, style.background or "dim"))
+        if tallies:
+            tallies.draw_gauges(canvas)
         annotator = Annotator(scene, canvas, frame.number)
         if style.look == "trails":
             annotator.trails()
@@ -63,6 +68,8 @@ def _annotated(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
         if style.look == "outline":
             annotator.outlines()
         labels.draw(canvas, frame.number)
+        if tallies:
+            tallies.draw_counts(canvas, frame.number)
         annotator.captions(events)
         return canvas.planes
 
