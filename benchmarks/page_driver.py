@@ -161,6 +161,13 @@ class Visitor(httpx.Client):
     def edit(self, kind: str, **request: object) -> httpx.Response:
         return self.post(f"{self.project}/edits", json={"kind": kind, **request})
 
+    def select(self, frame: int, *clicks: Sequence[float]) -> httpx.Response:
+        """Each click is x, y and whether it is on the object."""
+        return self.post(f"{self.project}/selection", json={"frame": frame, "clicks": clicks})
+
+    def measure(self, gauges: dict[str, Any], track_id: int | None = None) -> httpx.Response:
+        return self.post(f"{self.project}/measures", json={"gauges": gauges, "id": track_id})
+
     def summary(self) -> dict[str, Any]:
         return self.download("summary.json").json()
 

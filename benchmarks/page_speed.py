@@ -136,6 +136,26 @@ def editing(server: Server) -> None:
             print(f"{kind}, with {tracks} tracks: {1000 * (time.perf_counter() - began):.0f} ms")
 
 
+def clicking(server: Server, clip: Path) -> None:
+    with Visitor(server) as visitor:
+        visitor.upload(clip)
+        clicks = [(690, 300, True), (690, 570, True), (640, 80, True)]
+        for count in (1, 2, 3):
+            answer = visitor.select(44, *clicks[:count]).raise_for_status()
+            print(f"click {count} on 1080p: {1000 * answer.elapsed.total_seconds():.0f} ms")
+
+
+def measuring(server: Server) -> None:
+    """The first reads the result, as the page does when its Measure tab opens."""
+    with Visitor(server) as visitor:
+        visitor.upload(EXAMPLES["detect"].path)
+        visitor.run(classes="person")
+        for title, x in ("opening Measure", 300), ("a new line", 400):
+            line = {"name": "road", "start": (x, 100), "end": (x, 400)}
+            answer = visitor.measure({"lines": [line]}, 1).raise_for_status()
+            print(f"{title}: {1000 * answer.elapsed.total_seconds():.0f} ms")
+
+
 def whole_job(server: Server, clip: Path) -> None:
     with api_client(server, clip.parent) as client:
         spent = milliseconds(
@@ -180,7 +200,9 @@ def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], h
 def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], httpx.Response]]]) -> None:
     scrubbing(server, clip)
     whole_job(server, clip)
+    clicking(server, clip)
     editing(server)
+    measuring(server)
     after_stop(server, clip)
     examples(server)
     for title, attempt in limits:

@@ -23,7 +23,8 @@ from benchmarks.page_driver import Server, Visitor, api_client, drawn, serving
 from tracker.boxes import Box
 from webapp.stored.sweeping import Entry
 
-MIX = {"track": 9, "restyle and share": 2, "web API": 2, "bad file": 3, "stop": 2, "closed tab": 2}
+MIX = {"track": 4, "click and cut out": 2, "edit": 2, "measure": 2, "restyle and share": 2, "web API": 2}
+MIX |= {"bad file": 2, "stop": 2, "closed tab": 2}
 STORAGE_MB = 10  # enough for the closed tabs and the web API; everyone else deletes their clip
 WIDTH, HEIGHT, SIDE, FRAMES = 256, 144, 40, 16
 GROWTH_ALLOWED = 1.2  # from the second quarter of the run to the fourth
@@ -53,6 +54,35 @@ def follows(table: str, truth: list[Box], name: str = "") -> bool:
         row["name"] == name and row["x"] and Box(*(float(row[n]) for n in "xywh")).iou(box) > 0.5
         for row, box in zip(rows, truth, strict=True)
     )
+
+
+def cuts_out(visitor: Visitor, truth: list[Box]) -> bool:
+    """A click may select the patch or one of its squares, and either must stay on the patch."""
+    clicks = [(*truth[0].centre, True)]
+    key = {"frame": 0, "box": visitor.select(0, *clicks).raise_for_status().json()["box"], "clicks": clicks}
+    if visitor.run(targets=[{"keyframes": [key]}], look={"name": "cutout"})["state"] != "done":
+        return False
+    last = visitor.summary()["tracks"][0]["boxes"][-1]
+    return bool(visitor.download("video.webm").content and last and Box(*last).iou(truth[-1]))
+
+
+def edits(visitor: Visitor) -> bool:
+    counts = []
+    for kind, request in ("split", {"id": 1, "frame": 8}), ("undo", {}), ("redo", {}):
+        visitor.edit(kind, **request).raise_for_status()
+        counts.append(len(visitor.summary()["tracks"]))
+    return counts == [2, 1, 2] and visitor.run("render")["state"] == "done"
+
+
+def measures(visitor: Visitor, truth: list[Box]) -> bool:
+    left, top, right, bottom = truth[0].hull(truth[-1]).corners
+    gauges = {
+        "zones": [{"name": "path", "corners": [(left, top), (right, top), (right, bottom), (left, bottom)]}]
+    }
+    visitor.edit("gauge", gauges=gauges | {"anchor": "centre"}).raise_for_status()
+    (zone,) = visitor.measure(visitor.summary()["gauges"], 1).raise_for_status().json()["readings"]
+    report = visitor.get(f"{visitor.project}/measures/files/report.html").raise_for_status().json()
+    return zone["plot"]["curves"]["inside"] == [1] * FRAMES and "Heat map" in report
 
 
 @dataclass
@@ -92,6 +122,8 @@ class Crowd:
         visitor.upload(clip).raise_for_status()
         for frame in (FRAMES - 1, 3, 9):
             self.scrubs.append(visitor.scrub(frame))
+        if kind == "click and cut out":
+            return cuts_out(visitor, truth)
         visitor.submit(targets=[drawn(truth[0], name=clip.stem)]).raise_for_status()
         if kind == "closed tab":
             return True
@@ -103,13 +135,17 @@ class Crowd:
             return False
         if kind == "track":
             return follows(visitor.download("tracks.csv").text, truth, clip.stem)
+        if kind == "edit":
+            return edits(visitor)
+        if kind == "measure":
+            return measures(visitor, truth)
         restyled = visitor.run("restyle", look={"name": "blur"})["state"] == "done"
         link = visitor.post(f"{visitor.project}/links").raise_for_status().json()["id"]
         return restyled and follows(visitor.get(f"/shared/{link}/tracks.csv").text, truth)  # with no name
 
 
 def main(visitors: int = 8, jobs: int = 200) -> None:
-    kinds = random.Random(0).choices(list(MIX), list(MIX.values()), k=jobs)
+    kinds = [*MIX, *random.Random(0).choices(list(MIX), list(MIX.values()), k=jobs)][:jobs]
     with (
         TemporaryDirectory() as folder,
         serving(Path(folder), storage_mb=STORAGE_MB, abandoned_seconds=5) as server,

@@ -12,10 +12,12 @@ from webapp import gate, web_api
 from webapp.body_limit import BodyLimit
 from webapp.errors import DiskError, GoneError, PageError
 from webapp.job_requests import complaint
-from webapp.routes import editor, own_classes, progress, results, sharing, shell, start
+from webapp.routes import editor, measures, own_classes, progress, results, sharing, shell, start
 from webapp.state import AppState
 
-PAGE_ROUTERS = [routes.router for routes in (shell, start, editor, own_classes, progress, results, sharing)]
+PAGE_ROUTERS = [
+    routes.router for routes in (shell, start, editor, own_classes, progress, results, measures, sharing)
+]
 
 
 def build(state: AppState) -> gradio.Server:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracker.files import ASSETS
+from tracker.gauges import Gauges, Line
+from tracker.results import Click
 from webapp.job_requests import OWN_CLASSES, Drawn, Key, Look, Track
 
 FOLDER = ASSETS / "examples"
@@ -28,59 +30,65 @@ def _drawn(*boxes: tuple[float, float, float, float], frame: int = 0, name: str 
 
 
 EXAMPLES = {
-    "walkers": Example(
-        "Several targets",
-        "Three walkers, with trails",
-        "pedestrians.mp4",
-        Track(
-            targets=_drawn((508, 214, 38, 94), (554, 214, 32, 90), (674, 252, 38, 116), frame=50),
-            start=42,
-            look=Look(name="trails"),
-        ),
-        Key(frame=50, box=(384, 170, 384, 216)),
-    ),
-    "bunny": Example(
-        "Spotlight",
-        "Followed both ways from one box",
-        "bunny.mp4",
-        Track(
-            targets=_drawn((230, 40, 460, 570), frame=44, name="Bunny"),
-            classes="none",
-            look=Look(name="spotlight"),
-        ),
-        Key(frame=44, box=(0, 0, 1184, 666)),
-    ),
     "cockatoo": Example(
-        "Anything at all",
+        "One click",
         "It need not know what the thing is",
         "cockatoo.mp4",
         Track(
-            targets=_drawn((300, 55, 265, 250), frame=101, name="Head"),
+            targets=[
+                Drawn(
+                    name="Polly",
+                    keyframes=[Key(frame=101, box=(121, 54, 435, 426), clicks=(Click(430, 200),))],
+                )
+            ],
             classes="none",
             look=Look(name="outline"),
         ),
         Key(frame=101, box=(60, 0, 736, 414)),
     ),
+    "bunny": Example(
+        "Cut it out",
+        "Followed both ways from one box",
+        "bunny.mp4",
+        Track(
+            targets=_drawn((230, 10, 460, 600), frame=44, name="Bunny"),
+            classes="none",
+            start=24,
+            look=Look(name="cutout"),
+        ),
+        Key(frame=44, box=(0, 0, 1184, 666)),
+    ),
+    "detect": Example(
+        "Count them",
+        "It finds each person who comes",
+        "pedestrians.mp4",
+        Track(auto="detect", classes="person", gauges=Gauges(lines=(Line("Road", (540, 130), (540, 420)),))),
+        Key(frame=80, box=(240, 110, 448, 252)),
+    ),
+    "walkers": Example(
+        "Several targets",
+        "Three walkers, each outlined",
+        "pedestrians.mp4",
+        Track(
+            targets=_drawn((508, 214, 38, 94), (554, 214, 32, 90), (674, 252, 38, 116), frame=50),
+            start=42,
+            look=Look(name="outline"),
+        ),
+        Key(frame=50, box=(384, 170, 384, 216)),
+    ),
     "bottle": Example(
         "Your own classes",
         "Named from a few pictures",
         "bottle.mp4",
-        Track(targets=_drawn((306, 124, 108, 268)), classes=OWN_CLASSES, look=Look(name="outline")),
+        Track(targets=_drawn((306, 124, 108, 268)), classes=OWN_CLASSES, look=Look(name="spotlight")),
         Key(frame=0, box=(0, 80, 640, 360)),
         own_classes="own-classes",
-    ),
-    "detect": Example(
-        "No box at all",
-        "It finds each person who comes",
-        "pedestrians.mp4",
-        Track(auto="detect", classes="person"),
-        Key(frame=80, box=(240, 110, 384, 216)),
     ),
     "motion": Example(
         "Whatever moves",
         "A composed clip, from a still camera",
         "car.mp4",
-        Track(auto="motion", classes="basic", stop=80),
+        Track(auto="motion", classes="basic", stop=80, look=Look(name="trails")),
         Key(frame=46, box=(0, 90, 480, 270)),
     ),
     "hands": Example(

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from tracker.api.selecting import MOST_CLICKS
 from tracker.boxes import Box
 from tracker.detection.protocol import AUTO_MODES
 from tracker.errors import OptionError
+from tracker.gauges import Gauges
 from tracker.methods.registry import (
     DEFAULT_CLASSES,
     DEFAULT_EFFORT,
@@ -20,15 +22,18 @@ from tracker.methods.registry import (
 )
 from tracker.output.annotations import LEGENDS
 from tracker.output.formats import FORMATS
+from tracker.output.measure_tables import TABLES as MEASURE_TABLES
 from tracker.recognition.class_sets import BUILT_IN, subset
 from tracker.recognition.own_classes import LONGEST_NAME
-from tracker.results import Keyframe, Target
+from tracker.results import Click, Keyframe, Target
 from tracker.styles import LOOKS, Style
 
 OWN_CLASSES = "own"
 MOST_PICTURES = 200
 TABLES = ("csv", "json", "mot", "cvat")  # quick to write, so every video comes with them
 EXPORTS = ("gif", *(name for name in FORMATS if name not in TABLES))
+MEASURE_FILES = ("report.html", *(f"{name}.csv" for name in MEASURE_TABLES))
+MOST_GAUGES, MOST_CORNERS, LONGEST_TEXT = 24, 64, 80
 NO_WORKINGS = "draw a box first: the workings are those of drawn targets"
 TOKEN_PATTERN = "^[0-9a-f]{32}$"
 
@@ -47,12 +52,24 @@ def _class_names(text: str) -> str:
     return text if text in (*BUILT_IN, OWN_CLASSES) else subset(text.split(",")).name
 
 
+def _few(gauges: Gauges) -> Gauges:
+    """The library checks the rest."""
+    names = [line.name for line in gauges.lines] + [zone.name for zone in gauges.zones]
+    if len(names) > MOST_GAUGES or any(len(zone.corners) > MOST_CORNERS for zone in gauges.zones):
+        raise ValueError(f"the page takes {MOST_GAUGES} lines and zones, and {MOST_CORNERS} corners a zone")
+    if any(len(text) > LONGEST_TEXT for text in (*names, gauges.anchor)):
+        raise ValueError(f"a name has at most {LONGEST_TEXT} characters")
+    return gauges
+
+
 Number = Annotated[int, Field(ge=0, le=10**9)]
 Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
 Ids = Annotated[tuple[Number, ...], Field(max_length=10_000)]
-Name = Annotated[str, Field(max_length=80)]
+Name = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Token = Annotated[str, Field(pattern=TOKEN_PATTERN)]
 Classes = Annotated[str, Field(max_length=1000), AfterValidator(_class_names)]
+FewGauges = Annotated[Gauges, AfterValidator(_few)]
+Clicks = Annotated[tuple[Click, ...], Field(max_length=MOST_CLICKS)]
 
 
 class RequestBody(BaseModel):
@@ -62,9 +79,10 @@ class RequestBody(BaseModel):
 class Key(RequestBody):
     frame: Number
     box: tuple[Pixels, Pixels, Pixels, Pixels]
+    clicks: Clicks = ()  # those that selected the object in the box
 
     def keyframe(self) -> Keyframe:
-        return Keyframe(self.frame, Box(*self.box))
+        return Keyframe(self.frame, Box(*self.box), self.clicks)
 
 
 Keys = Annotated[list[Key], Field(min_length=1, max_length=500)]
@@ -124,11 +142,23 @@ class Detect(Choices):
     frame: Number
 
 
+class Select(RequestBody):
+    frame: Number
+    clicks: Clicks
+
+
+class Measure(RequestBody):
+    """The gauges need not be saved yet. The motion is that of the target with this `id`."""
+
+    gauges: FewGauges
+    id: Number | None = None
+
+
 class Track(Choices):
     """With no targets and no `auto`, it detects. To compare is to track with every method.
 
     "workings" makes a video of what the method saw, and leaves the result as it is.
-    With `again` it goes on from the result: the targets are added to it, and its edits and its look stay.
+    With `again` it goes on from the result: the targets are added to it, and its edits, look and gauges stay.
     """
 
     kind: Literal["track", "compare", "workings"] = "track"
@@ -138,6 +168,7 @@ class Track(Choices):
     start: Number = 0
     stop: Number | None = None
     look: Look = Look()
+    gauges: FewGauges = Gauges()
     again: bool = False
 
     @model_validator(mode="after")
@@ -200,6 +231,11 @@ class Cover(RequestBody):
     stop: Number
 
 
+class Gauge(RequestBody):
+    kind: Literal["gauge"]
+    gauges: FewGauges
+
+
 class Step(RequestBody):
     kind: Literal["undo", "redo"]
 
@@ -226,7 +262,7 @@ class Export(RequestBody):
     format: Annotated[str, _one_of(*EXPORTS)]
 
 
-Edit = Restyle | Rename | Relabel | Delete | Merge | Split | Trim | Cover
+Edit = Restyle | Rename | Relabel | Delete | Merge | Split | Trim | Cover | Gauge
 EditRequest = Annotated[Edit | Step, Field(discriminator="kind")]
 JobRequest = Annotated[Track | Restyle | Correct | Render | Load | Export, Field(discriminator="kind")]
 
@@ -237,10 +273,11 @@ class OwnClass(RequestBody):
 
 
 class OwnClasses(RequestBody):
-    """Pictures for each class, or else a saved set."""
+    """Pictures for each class, or else a saved set, or else the set that the result holds."""
 
     classes: list[OwnClass] = []
     saved: Token | None = None
+    of_result: bool = False
 
 
 def complaint(errors: Sequence[Mapping[str, Any]]) -> OptionError:

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from shutil import copyfile
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from tracker.cores import available_cores
@@ -21,8 +22,10 @@ from webapp.stored.example_results import ExampleResults
 from webapp.stored.links import Links
 from webapp.stored.projects import CLIP_IS_GONE, Project, remove, step_bytes
 from webapp.stored.quota import Quota
-from webapp.tasks import editing, finding, reading
+from webapp.tasks import editing, finding, reading, selecting
 from webapp.workers import Pool
+
+T = TypeVar("T")
 
 CORES_A_JOB = 2
 READERS = 2
@@ -38,8 +41,8 @@ class AppState:
         for home in (settings.projects, settings.links, settings.transfers):
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         patience = settings.stalled_seconds
-        # Separate pools, so that scrubbing never waits for a detection, nor a detection for a job.
-        self.detectors = Pool(1, finding.prepare, patience)
+        # Separate pools, so that scrubbing never waits for a detection, nor a click for a job.
+        self.detectors = Pool(1, selecting.prepare, patience)
         self.readers = Pool(READERS, reading.prepare, READING_SECONDS)
         self._savers = Pool(1, reading.give_way, settings.job_seconds)
         self._makers = Pool(min(4, max(1, available_cores() // CORES_A_JOB)), finding.prepare, patience)
@@ -51,7 +54,7 @@ class AppState:
         self.password_check = PasswordCheck(settings)
         self.cancelled_calls: deque[str] = deque(maxlen=MOST_CANCELLED_CALLS)  # of the web API
         self._has_grown = asyncio.Event()
-        self._turns: WeakValueDictionary[Project, asyncio.Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     def close(self) -> None:
         for pool in (self._makers, self.detectors, self.readers, self._savers):
@@ -110,6 +113,11 @@ class AppState:
             else:
                 await self.quota.take(step_bytes(project.result))
                 await self.detectors.call(editing.edit, project, request)
+
+    async def in_turn(self, visitor: str, pool: Pool, function: Callable[..., T], *arguments: object) -> T:
+        """A quick task. A visitor has one at a time in a pool, so nobody waits behind a flood of them."""
+        async with self._turns.setdefault((visitor, pool), asyncio.Lock()):
+            return await pool.call(function, *arguments)
 
     def _turn(self, project: Project) -> asyncio.Lock:
         """Two changes to one result would each start from the same step, and one would be lost."""

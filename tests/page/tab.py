@@ -61,6 +61,12 @@ class Tab:
         expect(self["#start"]).to_be_hidden()
         self.expect_frame(0)
 
+    def take_over(self, visitor):
+        """Open that visitor's clip and result."""
+        self.page.goto("about:blank")
+        self.page.goto(f"{visitor.base_url}#clip={visitor.project[-32:]}")
+        expect(self["#result-panel"]).to_be_visible()
+
     def go_to(self, frame):
         self["#frame"].fill(str(frame))
         self["#frame"].press("Enter")
@@ -118,7 +124,15 @@ class Tab:
         event.value.finished()
         expect(self["#job-panel"]).to_be_hidden()
 
-    def track(self):
+    def track(self, *, masks=False):
+        """Masks are slow, so unless they are the point, the look Boxes is sent in place of Outline."""
+
+        def with_boxes(route):
+            body = route.request.post_data
+            route.continue_(post_data=body and body.replace('"name":"outline"', '"name":"boxes"'))
+
+        if not masks:
+            self.page.route("**/job", with_boxes, times=1)
         self.remake(self["#track"].click)
 
     def download(self, text):

@@ -21,7 +21,9 @@ def test_boxes_are_drawn_moved_resized_typed_and_deleted(tab, walk):
     tab.upload(walk)
     tab.drag(tab.on_screen(400, 400), tab.on_screen(200, 250))  # backwards
     assert tab.numbers() == near(200, 250, 200, 150)
-    tab.drag(tab.on_screen(300, 330), tab.on_screen(360, 370))
+    tag, (x1, y1), (x2, y2) = tab[".drawn .tag"].bounding_box(), tab.on_screen(0, 0), tab.on_screen(60, 40)
+    x, y = tag["x"] + 20, tag["y"] + 8
+    tab.drag((x, y), (x + x2 - x1, y + y2 - y1))
     assert tab.numbers() == near(260, 290, 200, 150)
     tab.drag(tab.on_screen(460, 440), tab.on_screen(520, 500))
     assert tab.numbers() == near(260, 290, 260, 210)
@@ -42,8 +44,10 @@ def test_boxes_are_drawn_moved_resized_typed_and_deleted(tab, walk):
     expect(tab["#no-targets"]).to_be_visible()
 
 
-def test_a_click_picks_an_object_and_others_are_offered(tab, walk):
+def test_found_objects_are_offered_to_a_click(tab, walk):
     tab.upload(walk)
+    tab.press("Find objects")
+    expect(tab["#take-all"]).to_be_visible()
     tab.click_on(*WALKER.centre)
     expect(tab["#targets .card"]).to_have_count(1)
     assert tab.numbers().iou(WALKER) > 0.5

@@ -19,6 +19,8 @@ JUNK = st.recursive(
 )
 FRAME, ID = st.integers(0, 6), st.integers(0, 2)
 BOX = st.tuples(*[st.floats(-20, 70)] * 4)
+POINT = st.tuples(*[st.floats(-20, 70)] * 2)
+LINE = st.fixed_dictionaries({"name": TEXT, "start": POINT, "end": POINT})
 LOOK = st.fixed_dictionaries({"name": st.sampled_from(LOOKS), "focus": st.none() | ID})
 KEYFRAMES = st.lists(st.fixed_dictionaries({"frame": FRAME, "box": BOX}), min_size=1, max_size=2)
 TARGETS = st.lists(st.fixed_dictionaries({"name": TEXT, "keyframes": KEYFRAMES}), min_size=1, max_size=2)
@@ -38,6 +40,9 @@ FIELDS = {
     "split": {"id": ID, "frame": FRAME},
     "trim": {"id": ID, "start": FRAME, "stop": FRAME},
     "cover": {"box": BOX, "start": FRAME, "stop": FRAME},
+    "gauge": {
+        "gauges": st.fixed_dictionaries({"lines": st.lists(LINE, max_size=2), "fps": st.none() | FRAME})
+    },
     "undo": {},
     "render": {},
     "load": {"attachment": st.just("0" * 32)},

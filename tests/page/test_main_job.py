@@ -16,7 +16,7 @@ def test_a_drawn_box_comes_back_followed_and_named(tab, walk):
     tab.expect_no_overflow()
     tab.upload(walk)
     tab.draw(WALKER)
-    tab.track()
+    tab.track(masks=True)
 
     tab.expect_playing("#player")
     tab.expect_no_overflow()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.clips import WALKER
-from tracker import Box, load_classes, save_classes
+from tracker import Box, classes_from_pictures, load_classes, save_classes, track
 from webapp.examples import FOLDER
 
 VAN = Box(648, 42, 76, 58)
@@ -39,6 +39,22 @@ def test_a_class_is_added_to_an_opened_set(open_tab, walk, tmp_path):
     assert list(grown) == [*original.pictures, "third"]
     for label, crops in original.pictures.items():
         assert [crop.tobytes() for crop in grown[label]] == [crop.tobytes() for crop in crops]
+
+
+def test_an_opened_result_asks_before_its_classes_replace_the_users(open_tab, walk, tmp_path):
+    theirs = load_classes(FOLDER / "own-classes")
+    saved = track(walk, WALKER, classes=theirs, stop=2).save(tmp_path / "saved.json")
+    mine = classes_from_pictures({"mine": list((FOLDER / "own-classes/flask").iterdir())})
+    tab = with_a_box(open_tab(), walk)
+    tab["#classes"].select_option("own")
+    tab["#classes-file"].set_input_files(save_classes(mine, tmp_path / "set.zip"))
+    expect(tab["#class-rows img"]).to_have_count(len(mine.pictures["mine"]))
+    tab.press("Close")
+
+    tab["#result-file"].set_input_files(saved)
+    assert list(load_classes(tab.download("save yours as a file")[0]).pictures) == ["mine"]
+    tab.press("Replace mine")
+    expect(tab["#edit-classes"]).to_have_text(", ".join(theirs.pictures))
 
 
 def test_a_closed_comparison_opens_again(open_tab, walk):

@@ -30,7 +30,7 @@ def test_an_example_plays_in_one_click_and_then_from_its_kept_result_without_edi
     second.remake(second["[data-example=cockatoo]"].click)
     second.expect_playing("#player")
     expect(second["#made-earlier"]).to_contain_text("made this result earlier")
-    expect(second["#tracks strong"]).to_have_text("Head")
+    expect(second["#tracks strong"]).to_have_text("Polly")
     assert visitor.get(f"/api/projects/{second.project_id()}/job").json() is None
     second.remake(lambda: second.press("Crop"))
     expect(second["#made-earlier"]).to_be_hidden()

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Path, Response
 from fastapi.responses import FileResponse
 
 from tracker.results import Detection
-from webapp.job_requests import Detect
-from webapp.routes.dependencies import TheProject, TheState, file_response
+from webapp.job_requests import Detect, Select
+from webapp.routes.dependencies import TheProject, TheState, Visitor, file_response
 from webapp.stored.projects import ClipFacts
-from webapp.tasks import finding, reading
+from webapp.tasks import finding, reading, selecting
 
 FrameNumber = Annotated[int, Path(ge=0, le=10**9)]
 
@@ -34,5 +34,12 @@ async def full_frame(state: TheState, project: TheProject, frame: FrameNumber) -
 
 
 @router.post("/detections")
-async def detect(state: TheState, project: TheProject, request: Detect) -> list[Detection]:
-    return await state.detectors.call(finding.detect, project, request)
+async def detect(state: TheState, project: TheProject, visitor: Visitor, request: Detect) -> list[Detection]:
+    return await state.in_turn(visitor, state.detectors, finding.detect, project, request)
+
+
+@router.post("/selection")
+async def select(
+    state: TheState, project: TheProject, visitor: Visitor, request: Select
+) -> selecting.Selected:
+    return await state.in_turn(visitor, state.detectors, selecting.select, project, request)

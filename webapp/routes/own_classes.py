@@ -34,8 +34,11 @@ async def attach(project: TheProject, request: Request, name: str) -> Attached:
 async def keep(state: TheState, project: TheProject, body: OwnClasses) -> dict[str, int] | None:
     project.example_note.unlink(missing_ok=True)  # no other visitor may get a result with these classes
     try:
-        source = project.attachment(body.saved) if body.saved else _pictures(project, body)
-        await state.detectors.call(finding.keep_classes, project, source)
+        if body.of_result:
+            await state.detectors.call(finding.keep_classes_of_result, project)
+        else:
+            source = project.attachment(body.saved) if body.saved else _pictures(project, body)
+            await state.detectors.call(finding.keep_classes, project, source)
         return own_classes.counts(project)
     finally:
         project.drop_attachments()

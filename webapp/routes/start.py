@@ -18,7 +18,7 @@ from webapp import examples
 from webapp.class_groups import GROUPS, SYNONYMS
 from webapp.errors import GoneError
 from webapp.examples import EXAMPLES, Example
-from webapp.job_requests import EXPORTS, TABLES, Track
+from webapp.job_requests import EXPORTS, MEASURE_FILES, TABLES, Track
 from webapp.routes.dependencies import TheProject, TheState, Visitor, save_body
 from webapp.settings import Limits
 from webapp.stored import own_classes
@@ -43,6 +43,7 @@ class Setup(BaseModel):
     exports: tuple[str, ...] = EXPORTS
     tables: tuple[str, ...] = TABLES
     files: dict[str, str] = FILES
+    measure_files: tuple[str, ...] = MEASURE_FILES
     picture_suffixes: list[str] = sorted(SUFFIXES)
     examples: dict[str, Example] = EXAMPLES
 

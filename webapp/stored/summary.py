@@ -10,6 +10,7 @@ from tracker.analysis import doubts as blur
 from tracker.boxes import Box
 from tracker.covers import Cover
 from tracker.editing.doubts import doubts
+from tracker.gauges import Gauges
 from tracker.output.palette import hex_colour_of
 from tracker.recognition.class_sets import NONE, shipped_set
 from tracker.results import OTHER, UNKNOWN, Event, Keyframe, Origin, Record, State, Track
@@ -130,6 +131,7 @@ class Summary(BaseModel):
     tracks: list[TrackSummary]
     doubts: list[Doubt]
     covers: tuple[Cover, ...]
+    gauges: Gauges
     workload: Workload
     events: tuple[Event, ...]
     warnings: tuple[str, ...]
@@ -148,6 +150,7 @@ class Summary(BaseModel):
             tracks=[TrackSummary.of(track, style.conceals(track.id)) for track in record.tracks],
             doubts=_doubts(record),
             covers=record.covers,
+            gauges=record.gauges,
             workload=Workload.of(record),
             events=record.events,
             warnings=record.warnings,

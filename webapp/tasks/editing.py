@@ -1,5 +1,6 @@
 """The edits that need neither the clip nor the queue. They leave the video to be drawn later."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import tracker
@@ -11,9 +12,19 @@ from webapp.stored.summary import Summary
 
 
 def edit(project: Project, request: job_requests.Edit) -> None:
-    result = _edited(tracker.load(project.result / FILES["json"]), request)
+    result = _edited(current(project), request)
     with project.replacing("result") as folder:
         write_step(result, folder)
+
+
+def current(project: Project) -> tracker.Result:
+    """Without its clip."""
+    return _step(project.result)
+
+
+@lru_cache(maxsize=2)  # a step never changes, and reading it takes longer than measuring it
+def _step(folder: Path) -> tracker.Result:
+    return tracker.load(folder / FILES["json"])
 
 
 def write_step(result: tracker.Result, folder: Path) -> None:
@@ -44,5 +55,7 @@ def _edited(result: tracker.Result, request: job_requests.Edit) -> tracker.Resul
             return result.covered(request.box, request.start, request.stop)
         case job_requests.Cover():
             return result.uncovered(Cover(Box(*request.box), request.start, request.stop))
+        case job_requests.Gauge():
+            return result.gauged(request.gauges)
         case job_requests.Restyle():
             return styled(result, request.look)

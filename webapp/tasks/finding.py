@@ -5,18 +5,22 @@ from pathlib import Path
 
 import tracker
 from tracker.files import ASSETS
+from tracker.methods.recipe import saved_classes
 from tracker.methods.registry import DEFAULT_METHOD, METHODS
 from tracker.recognition.class_sets import BUILT_IN, ClassSet, subset
 from tracker.results import Detection
 from webapp.errors import PageError
 from webapp.job_requests import OWN_CLASSES, Detect
 from webapp.stored.projects import Project
+from webapp.tasks.editing import current
+
+SAMPLE = ASSETS / "examples/bottle.mp4"  # to warm up on
 
 
 def prepare(method: str = DEFAULT_METHOD) -> None:
     """Load the models that a job with this method needs, and compile its kernels."""
     tracker.warm_up(method)
-    tracker.detect(ASSETS / "examples/bottle.mp4", method=method)
+    tracker.detect(SAMPLE, method=method)
 
 
 def prepare_every_method() -> None:
@@ -43,3 +47,9 @@ def keep_classes(project: Project, source: Path | Mapping[str, list[Path]]) -> N
     """Make the project's own classes from a saved set, a folder or pictures."""
     own = tracker.load_classes(source) if isinstance(source, Path) else tracker.classes_from_pictures(source)
     tracker.save_classes(own, project.classes)
+
+
+def keep_classes_of_result(project: Project) -> None:
+    if not (classes := saved_classes(current(project).record)).pictures:
+        raise PageError("this result has no classes of its own")
+    tracker.save_classes(classes, project.classes)

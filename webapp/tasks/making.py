@@ -60,7 +60,7 @@ class Maker:
         look, clip = request.look, self.project.clip
         targets, options = self._targets(request), self._options(request)
         result = tracker.track(clip, targets=targets, method=request.method, look=look.name, **options)
-        self.publish(styled(result, look))
+        self.publish(styled(result, look).gauged(request.gauges))
         keep_if_example(self.project, request)
 
     def track_again(self, request: job_requests.Track) -> None:
@@ -113,8 +113,8 @@ class Maker:
         # The saved name and warnings say what the clip was called, which a shared link must not.
         record = replace(record, clip_name=self.project.clip.name, warnings=(), finding=finding)
         self.publish(replace(result, record=record))
-        if classes.pictures:
-            self.project.example_note.unlink(missing_ok=True)  # no other visitor may get these classes
+        self.project.example_note.unlink(missing_ok=True)  # no other visitor may get these classes
+        if classes.pictures and not self.project.classes.exists():  # the page asks before it replaces any
             tracker.save_classes(classes, self.project.classes)
 
     def export(self, request: job_requests.Export) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tracker.errors import ClipError, OptionError
 from tracker.files import whole_file
+from tracker.results import Image
 from tracker.video.clip import Clip
 from tracker.video.scrubbing import ScrubbedFile
 from webapp.errors import LimitError
@@ -32,7 +33,7 @@ def give_way() -> None:
 def examine(project: Project, name: str, largest_side: int) -> None:
     """Check a new upload, and note its facts."""
     try:
-        clip = _opened(project.clip)
+        clip = opened(project.clip)
     except ClipError as error:
         raise ClipError(str(error).replace(project.clip.name, name)) from None
     if max(clip.width, clip.height) > largest_side:
@@ -57,7 +58,7 @@ def write_previews(project: Project, frames: range) -> None:
     missing = [number for number in frames if not project.preview(number).exists()]
     if not missing:
         return
-    clip = _opened(project.clip)
+    clip = opened(project.clip)
     size = fitted(clip.width, clip.height, PREVIEW_SIDE)
     for frame in clip.frames(missing[0], missing[-1] + 1):
         with whole_file(project.preview(frame.number)) as scratch:
@@ -65,16 +66,20 @@ def write_previews(project: Project, frames: range) -> None:
 
 
 def full_frame(project: Project, frame: int) -> bytes:
+    return jpeg(image(project, frame))
+
+
+def image(project: Project, frame: int) -> Image:
     _check_frame(project, frame)
-    return jpeg(_opened(project.clip).image(frame))
+    return opened(project.clip).image(frame)
 
 
 def _check_frame(project: Project, frame: int) -> None:
-    if frame >= len(_opened(project.clip)):
+    if frame >= len(opened(project.clip)):
         raise OptionError(f"the clip has no frame {frame}")
 
 
 # Opening a clip reads all of its packets, which scrubbing should pay for only once.
 @lru_cache(maxsize=8)
-def _opened(path: Path) -> Clip:
+def opened(path: Path) -> Clip:
     return ScrubbedFile(path)

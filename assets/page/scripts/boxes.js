@@ -1,24 +1,14 @@
 // Drawing, moving and resizing boxes on the picture, by mouse, touch or keyboard.
 
-import { $, clamp, closest, drag, el, keepChildren } from "./dom.js";
-import {
-  addTarget,
-  detections,
-  findObjects,
-  idAt,
-  inside,
-  removeTarget,
-  setBox,
-  takeDetection,
-} from "./drafting.js";
-import { attempt, tell } from "./notices.js";
-import { placeBox, pointOf, smallestAt } from "./pictures.js";
+import { $, clamp, closest, drag, el, icon, keepChildren } from "./dom.js";
+import { addTarget, detections, idAt, inside, removeTarget, setBox, takeDetection } from "./drafting.js";
+import { attempt } from "./notices.js";
+import { ARROWS, isClick, placeBox, pointOf, smallestAt } from "./pictures.js";
 import { addCover } from "./review.js";
+import { clickAt, isOnOutline, refinedKey } from "./selecting.js";
 import { checksBlur, colourOf, state, trackOf, update, watchClip } from "./store.js";
 
 const HANDLES = ["nw", "n", "ne", "e", "se", "s", "sw", "w"];
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SHORTEST_DRAG = 6; // screen pixels; less is a click
 
 const overlay = $("#overlay");
 const [offered, drawn] = [el("div"), el("div")];
@@ -29,7 +19,7 @@ const fixedTrack = () => trackOf(state.opened);
 
 /**
  * The boxes on the frame that is shown, each with the way to change it.
- * @returns {{box: number[], colour: string, title: string, selected: boolean, place?: number, change: Function}[]}
+ * @returns {{box: number[], colour: string, title: string, selected: boolean, place?: number, key?: Server["Key"], change: Function}[]}
  */
 function editable() {
   const frame = state.shown;
@@ -47,7 +37,7 @@ function editable() {
       title: name || `${idAt(place)}`,
       selected: place === state.selected,
     };
-    return key ? [{ box: key.box, place, change, ...look }] : [];
+    return key ? [{ box: key.box, place, key, change, ...look }] : [];
   });
 }
 
@@ -72,39 +62,43 @@ function pulled([x, y, w, h], handle, dx, dy) {
 
 function reshape(press, item, handle) {
   const [x, y] = pointOf(press);
+  let hasMoved = false;
   const move = (event) => {
+    hasMoved ||= !isClick(press, event); // a finger's tremor must not cost a target its clicks
+    if (!hasMoved) return;
     const [toX, toY] = pointOf(event);
     item.change(pulled(item.box, handle, toX - x, toY - y));
   };
-  drag(overlay, press, move, undefined, () => item.change(item.box));
+  // A handle can lie over the very part that is to be added.
+  const release = attempt(() => !hasMoved && handle && refinedKey() && clickAt(x, y));
+  drag(overlay, press, move, release, () => hasMoved && item.change(item.box));
 }
 
 function draw(press) {
   const [x, y] = pointOf(press);
   const { colour, use } = pen();
   const boxTo = (event) => inside([x, y, pointOf(event)[0] - x, pointOf(event)[1] - y]);
-  const isClick = (event) => Math.hypot(event.x - press.x, event.y - press.y) < SHORTEST_DRAG;
   const move = (event) => {
-    sketch.hidden = isClick(event);
+    sketch.hidden = isClick(press, event);
     placeBox(sketch, boxTo(event), colour);
   };
   const release = attempt(async (event) => {
     sketch.hidden = true;
-    if (isClick(event)) return state.view === "edit" && pickAt(x, y);
+    if (isClick(press, event)) return state.view === "edit" && pickAt(x, y);
     await use(boxTo(event));
     focusSelected();
   });
   drag(overlay, press, move, release, () => (sketch.hidden = true));
 }
 
-/** A click takes the smallest detected object under it, and detects first if it must. */
+/** Unless an outline is being refined, a click takes a target or an offer that is there, or else a new object. */
 async function pickAt(x, y) {
-  update({ selected: null });
-  if (state.looking) return;
-  if (!detections()) await findObjects();
-  const under = smallestAt(detections() ?? [], x, y);
-  if (!under) return tell("no object that it knows is there; drag a box round what you want");
-  takeDetection(under);
+  const isThere = (item) => (item.key.clicks?.length ? isOnOutline(item.key, x, y) : !item.selected);
+  const target = smallestAt(editable().filter(isThere), x, y);
+  const offer = smallestAt(detections() ?? [], x, y);
+  if (refinedKey() || !(target || offer)) await clickAt(x, y);
+  else if (target) update({ selected: target.place });
+  else takeDetection(offer);
 }
 
 export const focusSelected = () => $(".selected", drawn)?.focus({ preventScroll: true });
@@ -114,8 +108,17 @@ overlay.onpointerdown = (press) => {
   if (press.button || frame === null) return;
   update({ frame, playing: false });
   const item = editable()[[...drawn.children].indexOf(closest(press, ".box"))];
-  if (item) reshape(press, item, closest(press, "[data-handle]")?.dataset.handle);
+  const grip = closest(press, "[data-handle], .tag");
+  if (item && (grip || state.view === "fix")) reshape(press, item, grip?.dataset.handle);
   else draw(press);
+  if (item && grip && state.view === "edit") update({ selected: item.place });
+};
+
+// A press inside a box is for the picture under it, so it does not give that box the focus.
+overlay.onmousedown = (press) => {
+  if (state.view !== "edit" || closest(press, "[data-handle], .tag")) return;
+  press.preventDefault();
+  /** @type {HTMLElement} */ (document.activeElement).blur();
 };
 
 function onKey(event, item) {
@@ -139,7 +142,7 @@ function emptyBox(at) {
       onfocus,
       onkeydown: (key) => onKey(key, editable()[at]),
     },
-    el("span", { className: "tag", dir: "auto" }),
+    el("span", { className: "tag", title: "Drag to move the box" }, icon("move"), el("bdi")),
     ...HANDLES.map((handle) => el("i", { "data-handle": handle })),
   );
 }
@@ -147,11 +150,12 @@ function emptyBox(at) {
 watchClip(["view", "shown", "targets", "selected", "fixes", "afresh"], () => {
   const items = editable();
   const areas = items.map(({ box }) => box[2] * box[3]);
-  keepChildren(drawn, items, emptyBox, (element, { box, colour, title, selected }, at) => {
+  keepChildren(drawn, items, emptyBox, (element, { box, colour, title, selected, key }, at) => {
     placeBox(element, box, colour);
     element.style.zIndex = areas.filter((area) => area > areas[at]).length; // a small box stays in reach
     element.classList.toggle("selected", selected);
-    element.firstChild.textContent = title;
+    element.classList.toggle("clicked", Boolean(key?.clicks?.length));
+    $("bdi", element).textContent = title;
     element.ariaLabel = `Box ${title}. Arrows move it, Alt and arrows resize it, Delete removes it.`;
   });
 });

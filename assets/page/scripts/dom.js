@@ -108,7 +108,12 @@ export function drag(element, press, onMove, onRelease = (_release) => {}, onCan
     onCancel();
   });
   // Or a quick drag counts as a fling, and Chrome spends the next tap on stopping that.
-  element.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), listening);
+  // A touch's events go to where it began, even once a redraw has taken that out of the page.
+  press.target.addEventListener(
+    "touchmove",
+    (event) => event.cancelable && event.preventDefault(),
+    listening,
+  );
 }
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

@@ -19,10 +19,10 @@ export function inside([x, y, w, h]) {
   return [tidy(left), tidy(top), tidy(right - left), tidy(bottom - top)];
 }
 
-export function addTarget(box, frame = state.shown) {
+export function addTarget(box, frame = state.shown, clicks = []) {
   const most = state.setup.limits.targets;
   if (state.targets.length >= most) throw new Refusal(`at most ${most} targets can be tracked at once`);
-  const target = { name: "", keyframes: [{ frame, box: inside(box) }] };
+  const target = { name: "", keyframes: [{ frame, box: inside(box), clicks }] };
   update({ targets: [...state.targets, target], selected: state.targets.length });
 }
 
@@ -30,6 +30,7 @@ export function changeTarget(place, changes) {
   update({ targets: state.targets.map((target, at) => (at === place ? { ...target, ...changes } : target)) });
 }
 
+/** Any clicks are dropped, since the box no longer comes from them. */
 export function setBox(place, frame, box) {
   const change = (key) => (key.frame === frame ? { frame, box: inside(box) } : key);
   changeTarget(place, { keyframes: state.targets[place].keyframes.map(change) });

@@ -1,6 +1,6 @@
 // Edits of the result, with Undo and Redo. They do not wait for a new video.
 
-import { $, closest } from "./dom.js";
+import { $, $$, closest } from "./dom.js";
 import { run } from "./job.js";
 import { attempt } from "./notices.js";
 import { fetchMade } from "./project.js";
@@ -40,16 +40,19 @@ $("#redo").onclick = redo;
 $("#render").onclick = attempt(render);
 
 addEventListener("keydown", (event) => {
-  const step = { z: event.shiftKey ? redo : undo, y: redo }[event.key?.toLowerCase()];
-  if (!step || !(event.ctrlKey || event.metaKey) || event.altKey) return;
-  if (!$("#steps").offsetParent || closest(event, "input") || $("dialog[open]")) return;
+  const buttons = { z: event.shiftKey ? "#redo" : "#undo, #undo-click", y: "#redo" }[
+    event.key?.toLowerCase()
+  ];
+  if (!buttons || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+  const button = $$(buttons).find((one) => one.offsetParent);
+  if (!button || closest(event, "input") || $("dialog[open]")) return;
   event.preventDefault();
-  step();
+  button.onclick(null); // also one that a step on its way is about to enable
 });
 
 watchClip(["made", "view", "job"], ({ made, view, job }) => {
   const hasSteps = made?.can_undo || made?.can_redo;
-  $("#steps").hidden = view !== "result" || Boolean(job) || (!hasSteps && isRendered());
+  $("#steps").hidden = !["result", "measure"].includes(view) || Boolean(job) || (!hasSteps && isRendered());
   $("#undo").disabled = !made?.can_undo;
   $("#redo").disabled = !made?.can_redo;
   $("#render").hidden = isRendered();

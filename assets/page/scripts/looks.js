@@ -33,7 +33,9 @@ async function setLook(look) {
 const change = attempt((changes) => setLook(() => ({ ...state.summary.look, ...changes })));
 
 // Another look starts from its defaults, or the target in a spotlight would be left clear by a blur.
-const choose = attempt((name) => name === state.summary.look.name || setLook(() => ({ name })));
+const choose = attempt(
+  (name) => name === state.summary.look.name || setLook(() => ({ name, gauges: state.summary.look.gauges })),
+);
 
 const field = (words, ...controls) =>
   el("div", { className: "field inline", role: "group", "aria-label": words }, words, ...controls);

@@ -8,6 +8,7 @@ import "./result.js";
 import "./looks.js";
 import "./tracks.js";
 import "./tracked.js";
+import "./measure.js";
 import "./downloads.js";
 import "./sharing.js";
 import "./compare.js";

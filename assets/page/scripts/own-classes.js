@@ -129,6 +129,7 @@ $("#use-classes").onclick = attempt(async () => {
   await keep(uploadRows);
   rowsAreOf = state.ownClasses;
 });
+$("#adopt-classes").onclick = attempt(() => keep(() => ({ of_result: true })));
 onFiles($("#folder-files"), attempt(readFolder));
 onFiles(
   $("#classes-file"),
@@ -142,5 +143,5 @@ watchClip(["ownClasses"], ({ ownClasses }) => {
   const counts = Object.entries(ownClasses ?? {}).map(([label, count]) => `${label} (${count})`);
   $("#classes-kept").hidden = !ownClasses;
   $("#classes-kept span").textContent = `In use: ${counts.join(", ")}.`;
-  $("#save-classes").href = inProject("/classes");
+  $("#save-classes").href = $("#save-mine").href = inProject("/classes");
 });

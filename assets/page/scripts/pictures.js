@@ -1,10 +1,24 @@
-// Boxes and crops, placed by the clip's pixels.
+// Points, boxes and crops, placed by the clip's pixels.
 
 import { $, clamp, percent, setStyle, svg } from "./dom.js";
 import { frameUrl } from "./server.js";
 import { state } from "./store.js";
 
 const MARGIN = 1.15;
+const SHORTEST_DRAG = 6; // screen pixels; less is a click
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const isClick = (press, event) => Math.hypot(event.x - press.x, event.y - press.y) < SHORTEST_DRAG;
+
+/** A drawing over the picture, in the clip's pixels. */
+export const wholePicture = (...shapes) =>
+  svg("svg", { class: "whole-picture", viewBox: `0 0 ${state.clip.width} ${state.clip.height}` }, ...shapes);
+
+/** @type {(element: HTMLElement, point: number[]) => HTMLElement} */
+export function placePoint(element, [x, y]) {
+  setStyle(element, { left: percent(x / state.clip.width), top: percent(y / state.clip.height) });
+  return element;
+}
 
 export function placeBox(element, [x, y, w, h], colour) {
   const { width, height } = state.clip;
@@ -16,7 +30,13 @@ export function placeBox(element, [x, y, w, h], colour) {
     height: percent(h / height),
     "--colour": colour,
   });
-  element.classList.toggle("at-top", y < 0.07 * height);
+  element.classList.toggle("at-top", y < 0.12 * height);
+}
+
+/** The nearest point in the picture, to a tenth of a pixel. */
+export function inPicture([x, y]) {
+  const { width, height } = state.clip;
+  return [clamp(x, 0, width), clamp(y, 0, height)].map((value) => Math.round(value * 10) / 10);
 }
 
 /** Where a pointer is, in the clip's pixels. */

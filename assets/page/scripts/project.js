@@ -2,7 +2,7 @@
 
 import { $ } from "./dom.js";
 import { attempt, tell } from "./notices.js";
-import { abortProjectRequests, address, ask, fetchSummary, inProject } from "./server.js";
+import { address, ask, fetchSummary, inProject, withoutProjectRequests } from "./server.js";
 import { frameAt, recall, remember, state, update, WHOLE_PICTURE } from "./store.js";
 
 const TRACKED_WITH = ["method", "effort", "classes", "start", "stop"];
@@ -31,6 +31,9 @@ const NO_CLIP = {
   fixes: [],
   doubt: null,
   afresh: false,
+  gauges: null,
+  gauge: null,
+  measured: null,
 };
 
 /** Whether another clip may take the open one's place. If that would lose a result, the user is asked. */
@@ -53,8 +56,7 @@ export async function openProject(opened, request) {
 }
 
 function deleteProject(query) {
-  abortProjectRequests();
-  return ask("DELETE", inProject(""), undefined, { query });
+  return withoutProjectRequests(() => ask("DELETE", inProject(""), undefined, { query }));
 }
 
 /** @param {Server["Opened"]} opened */
@@ -94,7 +96,8 @@ export async function restore() {
   });
   update({ ...draft, clip, view: "edit" });
   await fetchMade();
-  update({ ...draft, screen: "editor", view: state.summary && draft.view !== "edit" ? "result" : "edit" });
+  const tab = ["edit", "measure"].includes(draft.view) ? draft.view : "result";
+  update({ ...draft, screen: "editor", view: state.summary ? tab : "edit" });
 }
 
 export async function fetchMade() {

@@ -26,7 +26,8 @@ afterwards.track = () => {
 };
 afterwards.load = async () => {
   playAnew();
-  update({ ownClasses: (await ask("GET", inProject(""))).own_classes });
+  if (state.ownClasses && state.summary.classes === "own") $("#adopt-dialog").showModal();
+  else update({ ownClasses: (await ask("GET", inProject(""))).own_classes });
 };
 afterwards.restyle = afterwards.render = () => play();
 

@@ -4,14 +4,15 @@ import { settle } from "./clicks.js";
 import { $, $$, byId } from "./dom.js";
 import { state, update, watch } from "./store.js";
 
+const TABS = /** @type {const} */ (["edit", "result", "measure"]);
+
 export function closeDialogs() {
   for (const dialog of $$("dialog[open]")) dialog.close();
 }
 
 $("#new-clip").onclick = () => update({ screen: "start", playing: false });
 $("#back-to-clip").onclick = () => update({ screen: "editor" });
-$("#tab-edit").onclick = () => update({ view: "edit" });
-$("#tab-result").onclick = () => update({ view: "result" });
+for (const view of TABS) byId(`tab-${view}`).onclick = () => update({ view, playing: false });
 
 addEventListener("popstate", () => {
   const screen = (state.clip && history.state) || "start";
@@ -37,9 +38,8 @@ watch(["screen", "clip", "locked"], ({ clip, locked }) => {
 watch(["screen", "view", "job", "summary"], ({ view, job, summary }) => {
   const panel = job ? "job" : view;
   if (byId(`${panel}-panel`).hidden) settle($("footer", byId(`${panel}-panel`)));
-  for (const name of ["edit", "result", "fix", "review", "job"])
-    byId(`${name}-panel`).hidden = name !== panel;
-  for (const name of ["edit", "result"]) byId(`tab-${name}`).ariaPressed = `${name === view}`;
+  for (const name of [...TABS, "fix", "review", "job"]) byId(`${name}-panel`).hidden = name !== panel;
+  for (const name of TABS) byId(`tab-${name}`).ariaPressed = `${name === view}`;
   $("#editor").dataset.view = view;
-  $("#tabs").hidden = !summary || !["edit", "result"].includes(panel);
+  $("#tabs").hidden = !summary || !TABS.some((tab) => tab === panel);
 });

@@ -17,10 +17,32 @@ const visitor = recall("localStorage", "visitor") ?? remember("localStorage", "v
 
 let aboutProject = new AbortController();
 
-/** Give up the requests about the open clip. Once it is deleted, each would say that it has expired. */
-export function abortProjectRequests() {
+/** Give up the requests about the open clip, and make none meanwhile. Once it is deleted, each would be refused. */
+export async function withoutProjectRequests(action) {
   aboutProject.abort();
-  aboutProject = new AbortController();
+  try {
+    return await action();
+  } finally {
+    aboutProject = new AbortController();
+  }
+}
+
+/** Whether a picture of the open clip arrived; null if it was given up. */
+export async function loadPicture(image, url) {
+  const { signal } = aboutProject;
+  if (signal.aborted) return null;
+  const cancel = () => image.removeAttribute("src");
+  signal.addEventListener("abort", cancel);
+  try {
+    image.src = url;
+    await image.decode();
+    return true;
+  } catch {
+    cancel();
+    return signal.aborted ? null : false;
+  } finally {
+    signal.removeEventListener("abort", cancel);
+  }
 }
 
 /**
@@ -49,6 +71,7 @@ export const madeUrl = (folder, file) => inProject("/made/{folder}/{name}", fold
 export function ask(method, url, body, { query, onProgress, signal } = {}) {
   if (url.includes(inProject("/"))) signal ??= aboutProject.signal;
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     const asIs = body instanceof Blob || body instanceof FormData;
     const abort = () => request.abort();

@@ -2,7 +2,7 @@
 
 import { $, clamp, closest, icon, isShortcut, onChange, setField, setStyle } from "./dom.js";
 import { report, retract } from "./notices.js";
-import { ask, frameUrl, madeUrl } from "./server.js";
+import { ask, frameUrl, loadPicture, madeUrl } from "./server.js";
 import {
   checksBlur,
   extent,
@@ -38,15 +38,12 @@ async function showFrame() {
   loading = true;
   while (state.clip && !showsVideo() && state.shown !== state.frame) {
     const { project, frame } = state;
-    const next = Object.assign(new Image(), { src: frameUrl(frame) });
-    const arrived = await next.decode().then(
-      () => true,
-      () => false,
-    );
+    const next = new Image();
+    const arrived = await loadPicture(next, frameUrl(frame));
     if (project !== state.project) continue;
     if (!arrived) {
       update({ playing: false });
-      explain(next.src);
+      if (arrived === false) explain(frameUrl(frame));
       break;
     }
     if (failure) retract(failure.message);

@@ -10,7 +10,7 @@ export const state = {
   screen: /** @type {"start" | "editor"} */ (null),
   project: /** @type {string} */ (null), // its id
   clip: /** @type {Server["ClipFacts"]} */ (null),
-  view: /** @type {"edit" | "result" | "fix" | "review"} */ ("edit"),
+  view: /** @type {"edit" | "result" | "fix" | "review" | "measure"} */ ("edit"),
   frame: 0, // the one that is wanted
   shown: /** @type {number} */ (null), // the one that the picture shows, which is the one that boxes are drawn on
   playing: false,
@@ -20,7 +20,7 @@ export const state = {
   afresh: false, // whether Track is to leave the last result out
   selected: /** @type {number} */ (null), // a target's place
   found: /** @type {{frame: number, detections: Server["Detection"][]}} */ (null),
-  looking: false, // whether objects are being detected
+  looking: false, // whether objects are being detected, or a click outlined
   start: 0,
   stop: 0,
   method: /** @type {string} */ (null),
@@ -36,6 +36,11 @@ export const state = {
   opened: /** @type {number} */ (null), // the id of the track whose card is open
   fixes: /** @type {Server["Key"][]} */ ([]), // its boxes that have been redrawn
   doubt: /** @type {number} */ (null), // the place of the stretch that is being checked
+  tool: "line", // what a drag draws in the Measure tab
+  gauges: /** @type {Server["Gauges"]} */ (null), // those that are on their way into the result
+  gauge: /** @type {number} */ (null), // the selected one's place
+  sketch: /** @type {import("./gauges.js").Gauge[]} */ (null), // all of them, as a drag under way has them
+  measured: /** @type {Server["Measured"] & {of: import("./gauges.js").Gauge[]}} */ (null),
   links: /** @type {Server["Link"][]} */ ([]),
   newLink: /** @type {string} */ (null), // the id of the one that Share gave last
   unseenJob: /** @type {Server["UnseenJob"]} */ (null), // this browser's job that is under way, or that ended with no page open
@@ -111,6 +116,9 @@ export const checksBlur = () => state.view === "review" && state.summary.look.na
 export const showsVideo = () => checksBlur() || (["result", "review"].includes(state.view) && isRendered());
 
 export const trackOf = (id) => state.summary?.tracks.find((track) => track.id === id);
+
+/** The target whose motion the Measure tab shows. */
+export const plotted = () => trackOf(state.opened) ?? state.summary.tracks[0];
 
 export const frameCount = () => state.clip.times.length - 1;
 

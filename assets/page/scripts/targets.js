@@ -75,7 +75,7 @@ function fillCard(card, target, place) {
   fillThumbnail($(".thumbnail", card), key);
   setField($(".name", card), target.name);
   const times = target.keyframes.map(({ frame }) => clock(state.clip.times[frame]));
-  $(".note", card).textContent = `Drawn at ${times.join(", ")}`;
+  $(".note", card).textContent = `${key.clicks?.length ? "Clicked" : "Drawn"} at ${times.join(", ")}`;
   for (const [at, input] of card.querySelectorAll(".numbers input").entries()) setField(input, key.box[at]);
 }
 
@@ -102,7 +102,7 @@ watchClip(["targets", "selected", "auto", "summary", "afresh"], ({ targets, auto
   const alone = auto === "motion" ? "Track whatever moves" : "Track whatever it finds";
   const [some, none] = goesOn() ? ["Add to the result", "Track again"] : ["Track", alone];
   $("#track").textContent = targets.length ? some : none;
-  $("#draw-title").textContent = goesOn() ? "Draw a box round what it missed" : "Draw a box round anything";
+  $("#draw-title").textContent = goesOn() ? "Click on what it missed" : "Click on anything";
   $("#afresh-field").hidden = !summary;
   $("#afresh").checked = afresh;
   $("#again-note").hidden = !goesOn();
@@ -112,10 +112,10 @@ watchClip(["targets", "selected", "auto", "summary", "afresh"], ({ targets, auto
 
 watchClip(["found", "looking", "shown", "view", "targets"], ({ looking, view, targets }) => {
   const count = (view === "edit" && detections()?.length) || 0;
-  $("#find").disabled = looking;
+  $("#find").disabled = $("#track").disabled = looking;
   $("#take-all").hidden = count < 2;
   $("#take-all").textContent = `Follow all ${counted(count, "object")}`;
-  const drawing = view === "edit" && !targets.length ? "Drag on the picture to draw a box" : "";
+  const drawing = view === "edit" && !targets.length ? "Click an object, or drag a box" : "";
   $("#hint").textContent = looking ? "Looking…" : count ? "Click what you want to follow" : drawing;
 });
 

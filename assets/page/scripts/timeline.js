@@ -2,7 +2,7 @@
 
 import { $, byId, clamp, closest, drag, el, percent, setStyle, svg } from "./dom.js";
 import { idAt } from "./drafting.js";
-import { frameUrl } from "./server.js";
+import { frameUrl, loadPicture } from "./server.js";
 import { seek } from "./stage.js";
 import { colourOf, extent, frameAt, frameCount, state, update, watchClip } from "./store.js";
 import { isNamed } from "./words.js";
@@ -101,8 +101,7 @@ watchClip([], async ({ project }) => {
   $("#filmstrip").replaceChildren(...stills);
   for (const [place, still] of stills.entries()) {
     if (project !== state.project) return;
-    still.src = frameUrl(Math.floor((place * frameCount()) / STILLS));
-    await still.decode().catch(() => still.removeAttribute("src"));
+    await loadPicture(still, frameUrl(Math.floor((place * frameCount()) / STILLS)));
   }
 });
 
@@ -110,7 +109,9 @@ watchClip(["view", "summary", "opened"], ({ view, summary, opened }) => {
   $("#filmstrip").hidden = $("#range").hidden = $("#marks").hidden = view !== "edit";
   $("#lanes").hidden = view === "edit";
   if (view === "edit" || !summary) return;
-  const tracks = summary.tracks.filter((track) => view === "result" || track.id === opened);
+  const tracks = summary.tracks.filter(
+    (track) => ["result", "measure"].includes(view) || track.id === opened,
+  );
   $("#lanes").replaceChildren(...tracks.map(lane));
   setStyle($("#lanes"), { "--count": tracks.length });
 });

@@ -3,7 +3,7 @@
 import { $, el, keepChildren } from "./dom.js";
 import { goesOn } from "./drafting.js";
 import { placeBox, pointOf, smallestAt } from "./pictures.js";
-import { checksBlur, showsVideo, state, update, watchClip } from "./store.js";
+import { checksBlur, plotted, showsVideo, state, update, watchClip } from "./store.js";
 
 const frameShown = () => (showsVideo() ? state.frame : state.shown);
 
@@ -33,6 +33,8 @@ function marks() {
   if (!summary || view === "fix" || (view === "edit" && !goesOn())) return [];
   if (checksBlur()) return coversAndDoubt();
   if (view === "edit") return sightings().map((one) => ({ ...one, title: "", kind: "" }));
+  if (view === "measure")
+    return sightings().map((one) => (one.id === plotted().id ? one : { ...one, title: "" }));
   const isFew = sightings().length <= 8;
   return sightings().flatMap((one) => {
     if (one.id === opened)

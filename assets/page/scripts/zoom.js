@@ -2,7 +2,7 @@
 // The picture is laid out larger, not transformed, so outlines, names and handles keep their size.
 
 import { $, clamp, closest, isShortcut, setStyle } from "./dom.js";
-import { inProject } from "./server.js";
+import { inProject, loadPicture } from "./server.js";
 import { state, update, WHOLE_PICTURE, watchClip } from "./store.js";
 
 const STEP = 1.5;
@@ -65,13 +65,14 @@ let isPanning = false;
 stage.addEventListener(
   "pointerdown",
   (press) => {
-    if (closest(press, "#zoom") || press.button > 1) return;
+    if (closest(press, ".zoom") || press.button > 1) return;
     if (press.isPrimary) pointers.clear();
     const isAsked = press.button === 1 || press.shiftKey || hand.ariaPressed === "true";
     isPanning = pointers.size > 0 || (isAsked && state.zoom.scale > 1);
     // A second finger turns what the first was drawing into a pinch.
     for (const pointerId of pointers.keys()) {
-      $("#overlay").dispatchEvent(new PointerEvent("pointercancel", { pointerId }));
+      for (const layer of [$("#overlay"), $("#gauges")])
+        layer.dispatchEvent(new PointerEvent("pointercancel", { pointerId }));
     }
     pointers.set(press.pointerId, press);
     if (!isPanning) return;
@@ -123,11 +124,8 @@ watchClip(["zoom", "shown"], ({ zoom, shown, clip }) => {
   if (zoom.scale === 1 || shown === null) return;
   sharpening = setTimeout(async () => {
     if (picture.hidden || picture.naturalWidth >= clip.width) return;
-    const full = Object.assign(new Image(), { src: inProject("/frames/{frame}/full", shown) });
-    const arrived = await full.decode().then(
-      () => true,
-      () => false, // the preview stays
-    );
+    const full = new Image();
+    const arrived = await loadPicture(full, inProject("/frames/{frame}/full", shown)); // or the preview stays
     if (arrived && state.clip === clip && state.shown === shown) picture.src = full.src;
   }, SETTLE_MILLISECONDS);
 });
