@@ -98,6 +98,7 @@ export function addInMiddle() {
 const moved = (points, corner, dx, dy) =>
   points.map(([x, y], at) => ((corner ?? at) === at ? inPicture([x + dx, y + dy]) : [x, y]));
 
+/** @type {(one: number[], other: number[]) => number[]} */
 const middleOf = ([x1, y1], [x2, y2]) => [(x1 + x2) / 2, (y1 + y2) / 2];
 
 /** The selected gauge's corners, and on each side of a zone a handle that makes another. */
