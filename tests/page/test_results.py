@@ -57,9 +57,10 @@ def test_a_track_is_renamed_relabelled_and_redrawn(tracked):
 
 def test_looks_and_downloads_need_no_more_tracking(tracked, walk):
     tab = tracked
-    rows = tab.rows()
     tab.remake(lambda: tab.press("Spotlight"))
     assert open_clip(tab.download("Download")[0]).image(5).mean() < 0.7 * open_clip(walk).image(5).mean()
+    rows = tab.rows()  # with the boxes fitted to the masks
+    tab.remake(lambda: tab.press("Trails"))
     assert tab.rows() == rows
 
     beginnings = {"GIF": b"GIF89a", "JSON": b'{"format"', "MOT": b"1,1,", "CVAT": b"<?xml"}
