@@ -119,10 +119,13 @@ def test_a_double_click_on_track_stops_nothing_and_nor_does_a_double_tap(open_ta
 def test_changing_clips_during_a_job_shows_no_error(open_tab, held_queue, walk):
     def delete_slowly(route):
         answer = route.fetch()
+        for still in late_stills:
+            still.continue_()
         tab.page.wait_for_timeout(500)  # time for a page that still asks after the job to be refused
         route.fulfill(response=answer)
 
-    tab = open_tab()
+    tab, late_stills = open_tab(), []
+    tab.page.route("**/frames/1", lambda route: late_stills.append(route), times=1)  # of the filmstrip
     start_job(tab, walk)
     tab.page.route("**/*keep_links*", delete_slowly)
     tab.press("New clip")
