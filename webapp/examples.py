@@ -80,7 +80,7 @@ EXAMPLES = {
         "Your own classes",
         "Named from a few pictures",
         "bottle.mp4",
-        Track(targets=_drawn((306, 124, 108, 268)), classes=OWN_CLASSES, look=Look(name="spotlight")),
+        Track(targets=_drawn((306, 124, 108, 268)), classes=OWN_CLASSES, look=Look(name="outline")),
         Key(frame=0, box=(0, 80, 640, 360)),
         own_classes="own-classes",
     ),

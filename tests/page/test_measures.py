@@ -3,14 +3,15 @@
 from playwright.sync_api import expect
 
 import tracker
-from benchmarks.page_driver import drawn
+from benchmarks.page_driver import drawn, until
 from tests.clips import WALKER
 from tests.page.tab import MARKUP
 
 LINE = {"name": "door", "start": [310, 150], "end": [310, 400]}
 
 
-def test_a_drawn_line_counts_the_walker(tab, visitor, walk):
+def test_a_drawn_line_counts_the_walker(visitor, tab, walk):
+    """With the fixtures in this order, the tab closes before its clip is deleted."""
     visitor.upload(walk)
     visitor.run(targets=[drawn(WALKER)])
     tab.take_over(visitor)
@@ -37,6 +38,8 @@ def test_a_drawn_line_counts_the_walker(tab, visitor, walk):
     chart.click(position={"x": chart.bounding_box()["width"] * 12.5 / 16, "y": 20})
     tab.expect_frame(12)
     tab.expect_no_overflow()
+    tab["#draw-gauges"].uncheck()
+    until(lambda: not visitor.summary()["look"]["gauges"])
 
 
 def test_gauges_are_checked_saved_and_kept_by_a_rerun(visitor, walk, tmp_path):

@@ -109,12 +109,29 @@ $("#measure-report").onclick = () => download("report.html");
 onChange($("#plotted"), ({ value }) => update({ opened: Number(value) }));
 onChange($("#true-fps"), (field) => saveGauges({ ...gaugesNow(), fps: field.valueAsNumber || null }));
 onChange($("#anchor"), ({ value }) => saveGauges({ ...gaugesNow(), anchor: value }));
-onChange(
-  $("#draw-gauges"),
-  attempt(({ checked }) =>
-    edit(() => ({ kind: "restyle", look: { ...state.summary.look, gauges: checked } })),
-  ),
-);
+
+let switching = 0; // how many turns of the switch are on their way into the result
+
+function showSwitch() {
+  const { name, gauges } = state.summary.look;
+  const isDrawn = !WITHOUT_GAUGES.includes(name);
+  $("#draw-gauges").disabled = !isDrawn;
+  if (!switching) $("#draw-gauges").checked = gauges && isDrawn;
+  $("#draw-gauges-field span").textContent = isDrawn
+    ? "Draw them into the video, with their counts"
+    : `The look ${lookName(name)} does not draw them`;
+}
+
+const setSwitch = attempt(async ({ checked: gauges }) => {
+  switching++;
+  try {
+    await edit(() => ({ kind: "restyle", look: { ...state.summary.look, gauges } }));
+  } finally {
+    switching--;
+    if (state.summary) showSwitch();
+  }
+});
+onChange($("#draw-gauges"), setSwitch);
 
 watch(["setup"], ({ setup }) => {
   const button = (name) =>
@@ -165,13 +182,8 @@ watchClip(["view", "summary", "gauges", "measured"], ({ view, summary, measured,
   setField($("#true-fps"), fps ?? "");
   $("#true-fps").placeholder = `${Number(((clip.times.length - 1) / clip.times.at(-1)).toFixed(2))}`;
   $("#anchor").value = anchor;
-  const { name, gauges } = summary.look;
-  const isDrawn = !WITHOUT_GAUGES.includes(name);
   $("#draw-gauges-field").hidden = !lines.length && !zones.length;
-  Object.assign($("#draw-gauges"), { checked: gauges && isDrawn, disabled: !isDrawn });
-  $("#draw-gauges-field span").textContent = isDrawn
-    ? "Draw them into the video, with their counts"
-    : `The look ${lookName(name)} does not draw them`;
+  showSwitch();
 });
 
 let checked = null; // the frames on which the camera was checked
