@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import tracker
-from benchmarks.page_driver import drawn, until
+from benchmarks.page_driver import drawn
 from tests.clips import WALKER
 from tests.page.tab import MARKUP
 
@@ -32,14 +32,14 @@ def test_a_drawn_line_counts_the_walker(visitor, tab, walk):
     expect(tab[".totals"]).to_have_text("0 in 1 out")
 
     tab.press("Ruler")
-    tab.drag(tab.on_screen(100, 400), tab.on_screen(100, 500))
+    tab.revise(lambda: tab.drag(tab.on_screen(100, 400), tab.on_screen(100, 500)))
     expect(tab["#motion"]).to_contain_text("Speed, m/s")
     chart = tab["#motion .chart"].first
     chart.click(position={"x": chart.bounding_box()["width"] * 12.5 / 16, "y": 20})
     tab.expect_frame(12)
     tab.expect_no_overflow()
-    tab["#draw-gauges"].uncheck()
-    until(lambda: not visitor.summary()["look"]["gauges"])
+    tab.revise(tab["#draw-gauges"].uncheck)
+    assert not visitor.summary()["look"]["gauges"]
 
 
 def test_gauges_are_checked_saved_and_kept_by_a_rerun(visitor, walk, tmp_path):
