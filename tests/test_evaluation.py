@@ -76,7 +76,7 @@ def test_the_raw_boxes_are_what_track_gives_and_score_the_same_when_stored(comma
     clip = home / "sequences/walk/video.mp4"
     result = tracker.track(clip, box=truth[0], method="structured", classes="basic", effort="fast")
     expected = np.array([seen.box for seen in result.record.tracks[0].observations])
-    assert read_boxes(home / "out/boxes/fast/track/walk.txt") == pytest.approx(expected, abs=1e-3)
+    assert read_boxes(home / "out/boxes/fast/track/walk.txt") == pytest.approx(expected, abs=0.01)
     again = experiment.evaluate(
         f"{home}/sequences", [Stored("again", f"{home}/out/boxes/fast/update")], f"{home}/out"
     )

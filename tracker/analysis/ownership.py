@@ -15,7 +15,7 @@ INSIDE = 0.8  # of a part's box is in that of the whole
 LEAST_FACE = 0.04  # of the area in which a head may be; a smaller face there is somebody's further off
 
 
-def by_frame(tracks: Iterable[Track]) -> Mapping[int, list[Track]]:
+def tracks_by_frame(tracks: Iterable[Track]) -> Mapping[int, list[Track]]:
     index = defaultdict(list)
     for track in tracks:
         for frame in track.frames:
@@ -25,7 +25,7 @@ def by_frame(tracks: Iterable[Track]) -> Mapping[int, list[Track]]:
 
 def covered_glimpses(record: Record, style: Style) -> Iterator[tuple[Glimpse, Track | None]]:
     """Those that the style hides, each with the track that it is of. One of nobody may be anybody."""
-    for glimpse, track in matched(record.glimpses, by_frame(record.tracks)):
+    for glimpse, track in matched(record.glimpses, tracks_by_frame(record.tracks)):
         if style.conceals(track.id) if track else not style.hide:
             yield glimpse, track
 

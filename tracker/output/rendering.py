@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.errors import ClipError, OutputError
+from tracker.errors import OutputError
 from tracker.files import PathLike, whole_file
 from tracker.output.canvas import Canvas
 from tracker.output.looks import Painter
@@ -99,7 +99,7 @@ def _write(
     on_progress: OnProgress | None,
     with_alpha: bool = False,
 ) -> None:
-    frames = _all_frames(clip, span)
+    frames = clip.again(span)
 
     def pictures() -> Generator[tuple[int, Planes], None, None]:
         with closing(read_ahead(_thinned(frames) if _is_gif(path) else frames, paint)) as painted:
@@ -113,18 +113,6 @@ def _write(
             write_gif(scratch, drawn, clip, span)
         else:
             write_video(scratch, drawn, clip, span, (WITH_ALPHA if with_alpha else OPAQUE)[_ending(path)])
-
-
-def _all_frames(clip: Clip, span: range) -> Generator[Frame, None, None]:
-    """A record holds only frames that were read once, so to lack one now is an error."""
-    with closing(clip.frames(span.start, span.stop)) as frames:
-        for number in span:
-            if (frame := next(frames, None)) is None:
-                raise ClipError(
-                    f"frame {number} of {clip.name} can no longer be read: the clip has changed since it "
-                    "was tracked"
-                )
-            yield frame
 
 
 def _thinned(frames: Iterator[Frame]) -> Generator[Frame, None, None]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.analysis.ownership import by_frame, matched
+from tracker.analysis.ownership import matched, tracks_by_frame
 from tracker.boxes import Box
 from tracker.covers import CARRY_SECONDS, HEAD, PERSON, Glimpse, head_of
 from tracker.network.kinds import FACE
@@ -70,7 +70,7 @@ class Carrier:
             Glimpse(frame, x.box, x.label, x.score, tuple(back.boxes[:0:-1]), tuple(on.boxes[1:]))
             for frame, _, x, back, on in self._all
         ]
-        index = by_frame(tracks)
+        index = tracks_by_frame(tracks)
         pairs = list(matched(glimpses, index))
         # Without a track's own detection, a neighbour's would later pass for it.
         rivals = matched((one for one, track in pairs if not track), index)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from tracker.analysis.frames import by_frame
 from tracker.boxes import Box
-from tracker.errors import ClipError
 from tracker.masks import Mask
 from tracker.results import Image, OnProgress, Progress, Record
 from tracker.segmentation.outliner import Effort, Outliner
@@ -56,11 +55,9 @@ def _outlined(
 def _stretches(clip: Clip, span: range, stride: int) -> Iterator[dict[int, Image]]:
     """Frames by number, `stride` at a time. Each lot begins with the last frame of the one before."""
     images: dict[int, Image] = {}
-    with closing(read_ahead(clip.frames(span.start, span.stop), Frame.bgr)) as frames:
+    with closing(read_ahead(clip.again(span), Frame.bgr)) as frames:
         for frame, image in frames:
             images[frame.number] = image
             if (frame.number - span.start) % stride == 0 or frame.number == span[-1]:
                 yield images
                 images = {frame.number: image}
-    if span[-1] not in images:
-        raise ClipError(f"{clip.name} has changed since it was tracked: it ends before frame {span[-1]}")

@@ -75,6 +75,17 @@ class Clip(ABC):
             for number, picture in zip(numbers, decoded, strict=False):
                 yield Frame(number, self.times[number], (self.width, self.height), picture, converter)
 
+    def again(self, span: range) -> Generator[Frame, None, None]:
+        """Frames that were all read once, so that to lack one now is an error."""
+        with closing(self.frames(span.start, span.stop)) as frames:
+            for number in span:
+                if (frame := next(frames, None)) is None:
+                    raise ClipError(
+                        f"frame {number} of {self.name} can no longer be read: the clip has changed since it "
+                        "was tracked"
+                    )
+                yield frame
+
     def over(self, numbers: range) -> Generator[Frame, None, None]:
         """The frames of a range that counts up or down."""
         if numbers.step > 0:
