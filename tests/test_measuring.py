@@ -16,6 +16,7 @@ from tests.made_records import made_record, made_track
 from tests.painted import GREY, on_grey
 from tracker import Box, Gauges, Line, Result
 from tracker.cli import app
+from tracker.output.stills import stills
 
 DOOR = "door=160,0,160,240"
 SQUARE = "square=100,100,200,100,200,200,100,200"
@@ -254,3 +255,13 @@ def test_the_command_draws_a_video_and_saves_the_gauges(tmp_path, monkeypatch):
     app([*command, "clip.mp4"], standalone_mode=False)
     assert tracker.open_clip("counted.mp4").image(0)[200, 158:162].max() > 150
     assert tracker.measure(tracker.load("b.json")).counts == [("door", "person", 1, 0)]
+
+
+def test_the_blur_shows_counts_without_names_and_a_data_set_shows_none():
+    clip = tracker.open_clip(np.full((11, 240, 320, 3), GREY, np.uint8))
+    plain = Result(made_record(walker(through(50, 250)), times=clip.times)).styled("blur")
+    ann, bob = (tracker.measure(plain, lines=[f"{x}=160,0,160,240"]).result.record for x in ("Ann", "Bob"))
+    assert (on_grey(ann, "blur")(0).y == on_grey(bob, "blur")(0).y).all()
+    assert on_grey(ann, "blur")(0).y[200, 158:162].max() > 160
+    ((_, still),) = stills(ann, clip, ann.style, None)(range(1))
+    assert still.max() < 160

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 import tracker
-from tracker.api.measuring import Measurement
 from tracker.errors import OptionError
 from tracker.files import check_writable, free_name, write_new
 from tracker.gauges import ANCHORS
@@ -82,7 +81,7 @@ def measure(
         print(f"wrote {path}")
 
 
-def _write(measured: Measurement, path: Path) -> None:
+def _write(measured: "tracker.Measurement", path: Path) -> None:
     result, ending = measured.result, path.suffix.lower()
     if ending in VIDEOS:
         is_of_scene = result.record.style.look not in ("cutout", "crop")

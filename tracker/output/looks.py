@@ -19,7 +19,7 @@ class Painter:
     """Draws a record's frames in one style, at one size (even width and height).
 
     A cut-out with no colour is transparent `with_alpha`, and otherwise on a green screen.
-    A cut-out, a crop and the blur show no lines or zones.
+    A cut-out and a crop leave the scene behind, so they show no lines or zones.
     """
 
     def __init__(self, record: Record, style: Style, size: tuple[int, int], with_alpha: bool = False) -> None:
@@ -30,8 +30,7 @@ class Painter:
 
             self._paint = Camera(record, focus, size)
         elif style.hides:
-            conceal = Concealer(record, style)
-            self._paint = lambda frame: conceal(frame.planes(size), frame.number)
+            self._paint = _concealed(Scene(record, (), size), style)
         else:
             is_singled_out = style.look not in ("boxes", "trails")
             scene = Scene(record, [focus] if focus and is_singled_out else record.tracks, size)
@@ -43,14 +42,32 @@ class Painter:
         return self._paint(frame)
 
 
+def _tallies(scene: Scene, style: Style) -> Tallies | None:
+    """Under the blur they have no names, since a zone may be called after a person."""
+    gauges = scene.record.gauges
+    return Tallies(scene, not style.hides) if style.gauges and (gauges.lines or gauges.zones) else None
+
+
+def _concealed(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
+    conceal, tallies = Concealer(scene.record, style), _tallies(scene, style)
+
+    def paint(frame: Frame) -> Planes:
+        canvas = Canvas(conceal(frame.planes(scene.size), frame.number))
+        if tallies:
+            tallies.draw_gauges(canvas)
+            tallies.draw_counts(canvas, frame.number)
+        return canvas.planes
+
+    return paint
+
+
 def _cutout(scene: Scene, style: Style, with_alpha: bool) -> Callable[[Frame], Planes]:
     colour = style.colour or (None if with_alpha else GREEN_SCREEN)
     return lambda frame: backgrounds.cutout(Canvas(frame.planes(scene.size)), scene, frame.number, colour)
 
 
 def _annotated(scene: Scene, style: Style) -> Callable[[Frame], Planes]:
-    labels, gauges = Labels(scene, style), scene.record.gauges
-    tallies = Tallies(scene) if style.gauges and (gauges.lines or gauges.zones) else None
+    labels, tallies = Labels(scene, style), _tallies(scene, style)
     told = (event for event in scene.record.events if event.kind in STORY or style.labels == "full")
     events = sorted(told, key=lambda event: event.frame) if style.captions else []
 

@@ -1,6 +1,7 @@
 """A record's frames as single pictures, for a data set."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -17,6 +18,7 @@ Stills = Callable[[range], Iterator[tuple[int, Image]]]  # those frames, each wi
 def stills(record: Record, clip: Clip, style: Style, on_progress: OnProgress | None) -> Stills:
     """The blur is kept, since it hides someone. No other look belongs in a data set."""
     width, height = record.width, record.height
+    style = replace(style, gauges=False)
     paint = Painter(record, style, (width + width % 2, height + height % 2)) if style.hides else None
 
     def pictures(wanted: range) -> Iterator[tuple[int, Image]]:

@@ -21,8 +21,8 @@ ARROW, BARB = 1.3, 0.4  # in font sizes
 class Tallies:
     """In white, which no target has."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, with_names: bool) -> None:
+        self._scene, self._with_names = scene, with_names
         self._measures = Measures(scene.record)
 
     def draw_gauges(self, canvas: Canvas) -> None:
@@ -40,7 +40,7 @@ class Tallies:
             tally = (measures.lines if isinstance(gauge, Line) else measures.zones)[gauge.name]
             ins, outs = tally.running[frame - measures.record.start]
             count = f"{ins} in · {outs} out" if isinstance(gauge, Line) else f"{ins - outs} inside"
-            text = f"{gauge.name}: {count}"
+            text = f"{gauge.name}: {count}" if self._with_names else count
             points = [gauge.start, gauge.end] if isinstance(gauge, Line) else _middles(gauge)
             x, y = self._placed(min(points, key=lambda point: point[::-1]))  # the highest
             width, height = canvas.chip_size(text)

@@ -15,7 +15,7 @@ const TOOLS = {
   zone: "Drag out a zone, to count what is in it. Then move its corners.",
   ruler: "Drag along something whose length you know, to get metres.",
 };
-const WITHOUT_GAUGES = ["cutout", "crop", "blur"]; // looks
+const WITHOUT_GAUGES = ["cutout", "crop"]; // looks
 
 const shown = new WeakMap();
 
