@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import av
@@ -156,6 +157,26 @@ def measuring(server: Server) -> None:
             print(f"{title}: {1000 * answer.elapsed.total_seconds():.0f} ms")
 
 
+def estimates(server: Server, clip: Path) -> None:
+    """What the page first says that a job will take, beside what it takes."""
+    bunny, street = {"targets": [drawn(BUNNY, 44)]}, EXAMPLES["detect"].path
+    walker, people = {"targets": [drawn((252, 218, 34, 90))]}, {"classes": "person", "stop": 60}
+    jobs: list[tuple[Path, dict[str, Any], str]] = [
+        (clip, bunny, "boxes"), (clip, bunny, "outline"), (clip, bunny, "cutout"),
+        (clip, bunny | {"effort": "best", "stop": 60}, "outline"), (street, walker, "boxes"),
+        (street, walker, "outline"), (street, people, "boxes"), (street, people, "blur"),
+        (street, people, "outline"),
+    ]  # fmt: skip
+    for path, request, look in jobs:
+        with Visitor(server) as visitor:
+            visitor.upload(path)
+            began = time.perf_counter()
+            said = visitor.submit(**request, look={"name": look}).raise_for_status().json()["seconds_left"]
+            visitor.wait()
+            took = time.perf_counter() - began
+            print(f"{path.name}, {', '.join(request)}, {look}: said {said:.1f} s, took {took:.1f} s")
+
+
 def whole_job(server: Server, clip: Path) -> None:
     with api_client(server, clip.parent) as client:
         spent = milliseconds(
@@ -200,6 +221,7 @@ def refusals(server: Server, folder: Path) -> Iterator[tuple[str, Callable[[], h
 def measure(server: Server, clip: Path, limits: list[tuple[str, Callable[[], httpx.Response]]]) -> None:
     scrubbing(server, clip)
     whole_job(server, clip)
+    estimates(server, clip)
     clicking(server, clip)
     editing(server)
     measuring(server)

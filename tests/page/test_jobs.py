@@ -149,7 +149,8 @@ def test_a_phone_shows_the_progress_under_a_portrait_clip(open_tab, held_queue, 
     expect(tab["#track"]).to_be_visible()
 
 
-def test_a_waiting_job_shows_its_place_survives_a_reload_and_stops(tab, server):
+def test_a_waiting_job_shows_its_place_survives_a_reload_and_stops(open_tab, server):
+    tab = open_tab()
     tab.upload(PEDESTRIANS)
     tab.draw(WALKER)
     for _ in range(7):

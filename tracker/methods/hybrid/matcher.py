@@ -13,7 +13,7 @@ from tracker.methods.hybrid.course import Forecast
 from tracker.methods.hybrid.discriminator import Discriminator, Seen
 from tracker.methods.hybrid.margins import Margins
 from tracker.methods.hybrid.settings import HybridSettings
-from tracker.network.heads import GREY, NO_TOKENS, PATCH, match, memorise, template_tokens
+from tracker.network.heads import GREY, NO_MEMORY, NO_TOKENS, PATCH, match, memorise, template_tokens
 from tracker.results import Floats, Image
 
 TEMPLATE_CONTEXT, SEARCH_CONTEXT = 2, 4  # in box sides, as in training
@@ -32,16 +32,16 @@ class Response(NamedTuple):
 
 
 class Matcher:
-    """The first template never changes, so the network runs it once and caches its keys and values.
-
-    A recent one joins only wide searches: used always, it drifts.
-    """
+    """The first template never changes. A recent one joins only wide searches: used always, it drifts."""
 
     def __init__(self, frame: Image, box: Box, settings: HybridSettings) -> None:
         self._settings, self._margins = settings, Margins()
         self._cells = SEARCH_CONTEXT * settings.cells // TEMPLATE_CONTEXT  # across a search region
-        self._first = memorise(self._template(frame, box), _square(frame, box, SEARCH_CONTEXT, self._cells))
-        self._recent = NO_TOKENS
+        self._first, self._memory = self._template(frame, box), NO_MEMORY
+        if settings.cache_template:
+            region = _square(frame, box, SEARCH_CONTEXT, self._cells)
+            self._first, self._memory = NO_TOKENS, memorise(self._first, region)
+        self._both = self._first
         self._discriminator = Discriminator()
         first = self.search(frame, box, steadiness=1)
         if first.box.iou(box) > 0.2:
@@ -60,7 +60,7 @@ class Matcher:
 
     def renew(self, frame: Image, box: Box) -> None:
         box = self._margins.remove(box)
-        self._recent = self._template(frame, box)[self._cover(box).ravel() > 0]
+        self._both = np.concatenate([self._first, self._template(frame, box)[self._cover(box).ravel() > 0]])
 
     def search(
         self,
@@ -81,7 +81,7 @@ class Matcher:
             return Response(given, 0.0, 0.0)
         picture = crop(frame, region, (cells * PATCH, cells * PATCH), GREY)
         boxes, scores, features = match(
-            self._first, picture, rows, columns, self._recent if wide else NO_TOKENS
+            self._memory, picture, rows, columns, self._both if wide else self._first
         )
         boxes = boxes * (side / cells / PATCH) + (region.x, region.y, 0, 0)
         offsets = (np.arange(cells) + 0.5) * side / cells

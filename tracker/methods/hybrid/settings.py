@@ -13,6 +13,7 @@ Amount = Annotated[float, Interval(ge=0, le=100)]
 @dataclass(frozen=True)
 class HybridSettings(Settings):
     cells: Annotated[int, Interval(ge=5, le=8)] = 6  # across the template
+    cache_template: bool = False  # a quarter quicker a search, but the template no longer sees the region
     room: Amount = 0.8  # that a local search takes in on each side of the box, in box sides
     widen_below: Share = 0.5  # a local search with a lower confidence is followed by a wide one
     outline_cells: Annotated[int, Interval(ge=10, le=14)] = 11  # across the outline head's crop
@@ -43,12 +44,12 @@ EFFORTS = {
     "fast": HybridSettings(
         cells=5, room=0.65, widen_below=0.4, outline_cells=10, outline_above=0.9, longest_gap=8,
         most_disagreement=0.04, most_change=0.3, search_seconds=4 / 15, trace_seconds=2 / 15,
-        redetect_seconds=0, recognise_seconds=2, find_every=0.6, megapixels=0.2,
+        redetect_seconds=0, recognise_seconds=2, find_every=0.6, megapixels=0.2, cache_template=True,
     ),
     "balanced": HybridSettings(),
     "best": HybridSettings(
         cells=7, room=1.2, widen_below=0.8, outline_cells=14, outline_above=0.4, shortest_gap=1,
         longest_gap=5, most_disagreement=0.03, most_change=0.06, search_seconds=0, trace_seconds=0,
-        recognise_seconds=1 / 3, find_every=0.13, megapixels=0.44,
+        recognise_seconds=1 / 3, find_every=0.13, megapixels=0.44, cache_template=True,
     ),
 }  # fmt: skip
