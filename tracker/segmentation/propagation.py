@@ -14,9 +14,7 @@ RECENT_POINTERS = 8
 HARDNESS = 2  # of a remembered mask. Softer, a doubt grows into a leak; harder, a hole never heals.
 MOSTLY = 0.5  # of a mask's bounds must be inside the tracker's box
 SLACK = 0.1  # of a box's side, by which a mask that it prompts may overflow it
-AGREEMENT = (
-    0.3  # what a mask's IoU with the tracker's box counts for, beside the IoU that the network expects
-)
+AGREEMENT = 0.3  # the weight of a mask's IoU with the tracker's box, beside the IoU that the network expects
 
 
 class Propagator:

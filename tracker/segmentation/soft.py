@@ -31,10 +31,7 @@ class SoftMask(NamedTuple):
 
     def over(self, region: Box, size: tuple[int, int]) -> Floats:
         """Its logits over another region, as a grid of `size` (width, height)."""
-        rows, columns = self.logits.shape
-        part = region.moved(-self.region.x, -self.region.y).scaled(
-            columns / self.region.w, rows / self.region.h
-        )
+        part = self._on_grid(region)
         step_x, step_y = part.w / size[0], part.h / size[1]
         # One more logit all round, so that an object at the frame's edge reaches it.
         to_grid = np.array([[step_x, 0, part.x + (step_x + 1) / 2], [0, step_y, part.y + (step_y + 1) / 2]])
@@ -45,8 +42,7 @@ class SoftMask(NamedTuple):
     def within(self, box: Box) -> Self:
         """With nothing outside the box."""
         rows, columns = self.logits.shape
-        part = box.moved(-self.region.x, -self.region.y).scaled(columns / self.region.w, rows / self.region.h)
-        left, top, right, bottom = map(round, part.clipped(columns, rows).corners)
+        left, top, right, bottom = map(round, self._on_grid(box).clipped(columns, rows).corners)
         logits = np.minimum(self.logits, -SURE)
         logits[top:bottom, left:right] = self.logits[top:bottom, left:right]
         return self._replace(logits=logits)
@@ -72,3 +68,8 @@ class SoftMask(NamedTuple):
     def decided(self) -> Mask:
         """It must be `in_pixels`."""
         return Mask.of(self.logits > 0, int(self.region.x), int(self.region.y))
+
+    def _on_grid(self, box: Box) -> Box:
+        """A part of the frame, measured in logits."""
+        rows, columns = self.logits.shape
+        return box.moved(-self.region.x, -self.region.y).scaled(columns / self.region.w, rows / self.region.h)
